@@ -1,0 +1,114 @@
+"""Pick one character out of a picture, with its dots and without its neighbours."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from edge.arrays import Array, Box, bounds
+from edge.clean import THUMBNAIL, clean_ink
+from edge.components import Pieces, find_pieces
+from edge.finder import TILE, find_ink
+from edge.framing import INK_LEVEL
+from edge.images import Picture
+
+_CLEAN_SIDE = 160  # larger images are first looked at in a reduced copy
+_SMALLEST_VIEW = 96
+_FOUND_LEVEL = 0.35
+
+
+@dataclass(frozen=True)
+class Character:
+    """`ink` is the character alone, `seen` all the ink in `view`; `box` is in the original."""
+
+    ink: Array
+    box: Box
+    seen: Array
+    view: Picture
+    parts: int = 1  # full-sized pieces side by side in `ink`
+    crowded: bool = False  # another whole character was left out
+
+
+def find_character(picture: Picture) -> Character | None:
+    view = picture.reduced(max(picture.image.size) // _CLEAN_SIDE)
+    ink = clean_ink(view.image)
+    if ink is not None:
+        return _from_clean(picture, view, ink)
+    found = _from_photo(picture)
+    if found is None or found.box.side > 0.3 * max(picture.image.size) * picture.scale:
+        return found
+    # A small character has too few pixels in the finder's view: look again, closer.
+    box = picture.from_original(found.box)
+    closer = _from_photo(picture.cropped(box.grown(max(0.8 * box.side, 12), picture.image.size)))
+    if closer is None or closer.box.side < 0.6 * found.box.side:
+        return found
+    return Character(closer.ink, closer.box, found.seen, found.view, closer.parts, found.crowded)
+
+
+def _from_clean(picture: Picture, view: Picture, ink: Array) -> Character | None:
+    box = bounds(ink > INK_LEVEL)
+    if box is None:
+        return None
+    if max(view.image.size) <= THUMBNAIL:
+        return Character(ink, view.in_original(box), ink, view)
+    if view is not picture and box.side < _CLEAN_SIDE / 3:
+        around = picture.from_original(view.in_original(box.grown(4, view.image.size)))
+        closer = picture.cropped(around.grown(0, picture.image.size))
+        closer = closer.reduced(around.side // _CLEAN_SIDE)
+        if (detail := clean_ink(closer.image)) is not None:
+            view, ink = closer, detail
+    return _chosen(ink, view, INK_LEVEL, reach=1.0)
+
+
+def _from_photo(picture: Picture) -> Character | None:
+    side = max(picture.image.size)
+    view = picture.resized(min(max(side, _SMALLEST_VIEW), TILE) / side)
+    ink = find_ink(view.image)
+    return _chosen(ink, view, _FOUND_LEVEL, reach=0.6) if ink.max() > 0.6 else None
+
+
+def _chosen(ink: Array, view: Picture, level: float, reach: float) -> Character | None:
+    pieces = find_pieces(ink > level)
+    if not len(pieces):
+        return None
+    weights = np.bincount(pieces.labels.ravel(), (ink * ink).ravel())[1:]
+    main = _main_piece(pieces, weights)
+    chosen = _gather(pieces, weights, main, reach)
+    box = pieces.around(chosen)
+    sides = np.maximum(pieces.widths, pieces.heights)
+    whole = (weights > 0.25 * weights[main]) & (sides > 0.6 * sides[main]) & ~pieces.at_edge
+    beside = pieces.gaps(Box(*pieces.boxes[main]))[0] > -0.1 * sides[main]
+    return Character(
+        pieces.cut_out(ink, chosen),
+        view.in_original(box),
+        ink,
+        view,
+        parts=1 + int((whole & chosen & beside).sum()),
+        crowded=bool((whole & ~chosen & (pieces.heights > 0.5 * box.height)).any()),
+    )
+
+
+def _main_piece(pieces: Pieces, weights: Array) -> int:
+    """The piece that the photographer meant: large, near the middle, and not cut off."""
+    size = np.array(pieces.labels.shape[::-1])
+    offsets = (pieces.boxes[:, :2] + pieces.boxes[:, 2:]) / size - 1
+    central = np.exp(-1.5 * (offsets**2).sum(axis=1))
+    return int(np.argmax(weights * central * np.where(pieces.at_edge, 0.5, 1)))
+
+
+def _gather(pieces: Pieces, weights: Array, main: int, reach: float) -> Array:
+    """The main piece with the dots, bars and broken-off strokes around it."""
+    chosen: Array = np.arange(len(pieces)) == main
+    sides = np.maximum(pieces.widths, pieces.heights)
+    visible = weights > 0.006 * weights[main]
+    # Large pieces and pieces at the border may be neighbours, so they must be closer than a dot.
+    large = sides > 0.6 * sides[main]
+    limits = sides[main] * np.where(
+        pieces.at_edge, np.where(large, 0.03, 0.1), np.where(large, 0.35, reach)
+    )
+    for _ in range(3):
+        across, down = pieces.gaps(pieces.around(chosen))
+        near = visible & (np.hypot(np.maximum(across, 0) * 1.5, np.maximum(down, 0)) <= limits + 1)
+        if not (near & ~chosen).any():
+            break
+        chosen |= near
+    return chosen

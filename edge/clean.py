@@ -1,0 +1,88 @@
+"""Recognise images that are already plain ink on a flat background, and so skip the finder."""
+
+import numpy as np
+from PIL import Image
+
+from edge.arrays import Array, bounds, dilate, max_pool
+
+THUMBNAIL = 40  # up to this size an image is taken to be one cut-out character
+_FLAT = 3  # grey levels that a flat background may vary by
+
+
+def clean_ink(image: Image.Image) -> Array | None:
+    """Ink from 0 to 1 whatever its colour and polarity, or None if the image needs the finder."""
+    pixels = np.asarray(image)
+    contrast = _contrast(pixels)
+    peak = int(contrast.max())
+    if peak <= _FLAT:
+        return np.zeros(contrast.shape, np.float32)
+    marked = contrast > max(_FLAT, peak // 25)
+    if max(image.size) <= THUMBNAIL and np.count_nonzero(marked) < 0.85 * marked.size:
+        is_clean = np.count_nonzero(contrast <= 1) > 0.15 * marked.size or _is_crisp(
+            contrast, marked
+        )
+    else:
+        is_clean = _is_crisp(contrast, marked) and not _has_print(contrast > peak // 4)
+    if not is_clean:
+        return None
+    ink: Array = contrast * marked * np.float32(1 / peak)
+    return ink
+
+
+def _contrast(pixels: Array) -> Array:
+    """Each pixel's distance from the background, which is the commonest level along the border."""
+    border = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
+    brightness = border if border.ndim == 1 else border.sum(axis=1, dtype=np.intp) // 3
+    counts = np.bincount(brightness)
+    level = int(counts.argmax())
+    background = border[int((brightness == level).argmax())]
+    if pixels.ndim == 2:
+        return np.asarray(np.maximum(pixels, background) - np.minimum(pixels, background))
+    distances = np.abs(np.arange(256)[:, None] - background).astype(np.uint8)
+    red, green, blue = (distances[:, band].take(pixels[..., band]) for band in range(3))
+    return np.asarray(np.maximum(np.maximum(red, green), blue))
+
+
+def _is_crisp(contrast: Array, marked: Array) -> bool:
+    """Whether all faint marks hug a stroke, as soft edges do and shadows do not."""
+    strokes = contrast > int(contrast.max()) * 0.35
+    if np.count_nonzero(marked) > 0.6 * marked.size:
+        return False
+    # An enlarged image has edges as soft as its pen is wide.
+    outline = int(np.diff(strokes, axis=0).sum() + np.diff(strokes, axis=1).sum())
+    pen = 2 * int(strokes.sum()) // max(outline, 1)
+    near = strokes
+    for _ in range(min(max(pen, 3), 12)):
+        near = dilate(near)
+    stray = np.count_nonzero(marked & ~near)
+    return bool(stray <= 0.1 * np.count_nonzero(strokes)) and not _has_slab(strokes)
+
+
+def _has_slab(strokes: Array) -> bool:
+    """Whether something solid lies along the border, such as a table or a hard shadow."""
+    sides = (strokes[0], strokes[-1], strokes[:, 0], strokes[:, -1])
+    return sum(map(np.count_nonzero, sides)) > 0.2 * sum(map(len, sides))
+
+
+def _has_print(strokes: Array) -> bool:
+    """Whether a straight line crosses the whole image, or four of them make a box."""
+    box = bounds(strokes)
+    if box is None:
+        return False
+    inside = strokes[box.slices]
+    spans = (box.width == strokes.shape[1], box.height == strokes.shape[0])
+    sides = 0
+    for marks, edge_to_edge in zip((inside, inside.T), spans, strict=True):
+        cover = _cover(marks)
+        if edge_to_edge and cover.max() > 0.9:
+            return True
+        straight = (cover > 0.75).nonzero()[0]
+        is_open = len(straight) > 1 and cover[straight[0] : straight[-1]].min() < 0.4
+        sides += 2 * (is_open and straight[-1] - straight[0] > 0.5 * len(cover))
+    return sides == 4
+
+
+def _cover(strokes: Array) -> Array:
+    """For each row, how much of the width is marked within a narrow band, which allows for tilt."""
+    cover: Array = dilate(max_pool(strokes, max(strokes.shape[1] // 48, 1))).mean(axis=1)
+    return cover

@@ -1,0 +1,67 @@
+"""Run a uint8 TFLite network on whichever interpreter is installed."""
+
+import importlib
+import threading
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from edge.arrays import Array
+from edge.errors import InputError
+
+
+@cache
+def _interpreter_class() -> Any:
+    for package in ("ai_edge_litert", "tflite_runtime"):
+        try:
+            return importlib.import_module(f"{package}.interpreter").Interpreter
+        except ModuleNotFoundError:
+            continue
+    raise InputError(
+        "no TFLite interpreter is installed: pip install ai-edge-litert "
+        "(on 32-bit Raspberry Pi OS Bookworm: tflite-runtime)"
+    )
+
+
+class Network:
+    """A model with one input and one output. Threads each get their own interpreter."""
+
+    def __init__(self, content: bytes, name: str) -> None:
+        self._content = content
+        self._local = threading.local()
+        try:
+            self._start()
+        except InputError:
+            raise
+        except (ValueError, RuntimeError) as error:
+            cause = str(error).strip().splitlines()[0]
+            raise InputError(f"{name}: not a usable TFLite model ({cause})") from error
+        self.input_shape: tuple[int, ...] = self._local.shape
+        output = self._local.interpreter.get_output_details()[0]
+        self.output_size = int(output["shape"][-1])
+        self._output_index = output["index"]
+        self._scale, self._zero = output["quantization"]
+        self._input_index = self._local.interpreter.get_input_details()[0]["index"]
+
+    def __call__(self, tensor: Array) -> Array:
+        """Real-valued outputs for one uint8 input, both without a batch axis."""
+        if not hasattr(self._local, "interpreter"):
+            self._start()
+        interpreter = self._local.interpreter
+        if tensor.shape != self._local.shape:
+            interpreter.resize_tensor_input(self._input_index, (1, *tensor.shape))
+            interpreter.allocate_tensors()
+            self._local.shape = tensor.shape
+        interpreter.set_tensor(self._input_index, tensor[None])
+        interpreter.invoke()
+        output: Array = interpreter.get_tensor(self._output_index)[0].astype(np.float32)
+        output -= self._zero
+        output *= self._scale
+        return output
+
+    def _start(self) -> None:
+        interpreter = _interpreter_class()(model_content=self._content, num_threads=1)
+        interpreter.allocate_tensors()
+        self._local.interpreter = interpreter
+        self._local.shape = tuple(interpreter.get_input_details()[0]["shape"][1:].tolist())

@@ -1,0 +1,144 @@
+"""Find the lines of writing on a page, top to bottom."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from edge.arrays import Array, Box
+from edge.clean import clean_ink
+from edge.components import Pieces, find_pieces
+from edge.finder import TILE, find_ink
+from edge.framing import INK_LEVEL
+from edge.images import Picture
+
+_FOUND_LEVEL = 0.4
+_LEGIBLE = 26  # pixels of character height that the finder needs to keep every detail
+_CLEAN_AREA = 400_000
+_BLANK_AREA = 600_000  # a page that shows no ink at this many pixels is blank
+_LARGEST_AREA = 12_000_000
+
+
+@dataclass(frozen=True)
+class Line:
+    ink: Array
+    box: Box  # in the original image
+
+
+@dataclass(frozen=True)
+class Page:
+    lines: list[Line]
+    seen: Array
+    view: Picture
+
+
+def find_lines(picture: Picture) -> Page:
+    view, ink, pieces = _clean_page(picture) or _photographed_page(picture)
+    groups = _grouped(pieces) if len(pieces) else []
+    lines = [Line(pieces.cut_out(ink, one), view.in_original(pieces.around(one))) for one in groups]
+    return Page(lines, ink, view)
+
+
+def _clean_page(picture: Picture) -> tuple[Picture, Array, Pieces] | None:
+    factor = int(math.sqrt(math.prod(picture.image.size) / _CLEAN_AREA))
+    while True:
+        view = picture.reduced(factor)
+        ink = clean_ink(view.image)
+        if ink is None:
+            return None
+        pieces = find_pieces(ink > INK_LEVEL)
+        if factor <= 1 or not 0 < _character_height(pieces) < _LEGIBLE:
+            return view, ink, pieces
+        factor //= 2
+
+
+def _photographed_page(picture: Picture) -> tuple[Picture, Array, Pieces]:
+    """Look at ever finer scales until the characters are large enough: their size is unknown."""
+    width, height = picture.image.size
+    finest = min(math.sqrt(_LARGEST_AREA / (width * height)), max(1, 96 / max(width, height)))
+    zoom = max(TILE / max(width, height), min(64 / min(width, height), 1))
+    while True:
+        zoom = min(zoom, finest)
+        view = picture.resized(zoom)
+        ink = find_ink(view.image)
+        pieces = find_pieces(ink > _FOUND_LEVEL)
+        size = _character_height(pieces)
+        if size >= _LEGIBLE or zoom == finest or (not size and ink.size >= _BLANK_AREA):
+            return view, ink, pieces
+        zoom *= min(1.35 * _LEGIBLE / size, 2.5) if size else 2.5
+
+
+def _character_height(pieces: Pieces) -> float:
+    """The height of the piece that holds the median pixel of ink, leaving out rules and specks."""
+    upright = (pieces.heights >= 5) & (pieces.widths < 12 * pieces.heights)
+    if not upright.any():
+        return 0
+    order = np.argsort(pieces.heights[upright])
+    total = np.cumsum(pieces.masses[upright][order])
+    return float(pieces.heights[upright][order][np.searchsorted(total, total[-1] / 2)])
+
+
+def _grouped(pieces: Pieces) -> list[Array]:
+    """The indices of each line's pieces."""
+    size = _character_height(pieces)
+    if not size:
+        return []
+    is_rule = (pieces.widths > 2.5 * size) & (pieces.heights < 0.35 * size + 0.04 * pieces.widths)
+    is_body = (pieces.heights >= 0.4 * size) & ~is_rule
+    lines = _chained(pieces, is_body.nonzero()[0])
+    # Tops and tails of writing beyond the border, and stray strokes, are not lines of their own.
+    lines = [
+        line
+        for line in lines
+        if pieces.heights[line].max() >= (0.75 if pieces.at_edge[line].all() else 0.45) * size
+    ]
+    if not lines:
+        return []
+    bodies = np.concatenate(lines)
+    is_mark = ~is_rule & (pieces.masses >= 0.002 * size * size)
+    is_mark[bodies] = False
+    owners = np.repeat(np.arange(len(lines)), [len(line) for line in lines])
+    for mark, body in _nearest_bodies(pieces, is_mark.nonzero()[0], bodies, size):
+        lines[owners[body]].append(mark)
+    lines.sort(key=lambda line: float(np.median(pieces.boxes[line][:, 1::2])))
+    return [np.array(line) for line in lines]
+
+
+def _chained(pieces: Pieces, bodies: Array) -> list[list[int]]:
+    """From left to right, add each piece to the line whose end it overlaps most in height."""
+    lines: list[list[int]] = []
+    ends = np.zeros((len(bodies), 2))  # the top and bottom of each line, where it has got to
+    for index in bodies[np.argsort(pieces.boxes[bodies, 0], kind="stable")].tolist():
+        top, bottom = pieces.boxes[index, 1::2].tolist()
+        tops, bottoms = ends[: len(lines)].T
+        shared = np.minimum(bottoms, bottom) - np.maximum(tops, top)
+        overlaps = shared / np.minimum(bottoms - tops, bottom - top)
+        if not lines or overlaps.max() < 0.3:
+            ends[len(lines)] = top, bottom
+            lines.append([index])
+        else:
+            line = int(overlaps.argmax())
+            # A short piece, such as half of a broken digit, says little about where the line runs.
+            weight = 0.7 * min((bottom - top) / (bottoms[line] - tops[line]), 1) ** 2
+            ends[line] += weight * ((top, bottom) - ends[line])
+            lines[line].append(index)
+    return lines
+
+
+def _nearest_bodies(
+    pieces: Pieces, marks: Array, bodies: Array, size: float
+) -> list[tuple[int, int]]:
+    """Points, commas, signs and broken-off strokes, each with its character's place in `bodies`."""
+    order = np.argsort(pieces.boxes[bodies, 1])
+    boxes = pieces.boxes[bodies[order]]
+    pairs = []
+    for mark in marks.tolist():
+        left, top, right, bottom = pieces.boxes[mark].tolist()
+        first, last = np.searchsorted(boxes[:, 1], (top - 3 * size, bottom + size))
+        near = boxes[first:last]
+        across = np.maximum(np.maximum(near[:, 0] - right, left - near[:, 2]), 0)
+        down = np.maximum(np.maximum(near[:, 1] - bottom, top - near[:, 3]), 0)
+        distances = np.hypot(across / 1.5, down / 0.3) / size
+        if len(near) and distances.min() <= 1:
+            pairs.append((mark, int(order[first + distances.argmin()])))
+    return pairs

@@ -1,0 +1,86 @@
+"""Image in, reading out."""
+
+import os
+import re
+from pathlib import Path
+
+from edge.arrays import Box
+from edge.card import Card, read_card
+from edge.decisions import decide
+from edge.errors import InputError
+from edge.finder import MODELS
+from edge.images import ImageSource, decode
+from edge.interpreter import Network
+from edge.preprocessing import Prepared, prepare
+from edge.reading import Reading
+
+Region = tuple[int, int, int, int]
+PRESETS = ("digits", "arabic", "numbers")
+
+
+def model_file(model: str | os.PathLike[str]) -> Path:
+    """The `.tflite` file of a preset, a run folder or a path. Write `./digits` for a folder."""
+    if isinstance(model, str) and model in PRESETS:
+        return MODELS / f"{model}.tflite"
+    path = Path(model)
+    if not path.exists():
+        raise InputError(
+            f"{path}: no such model file or run folder; the presets are {', '.join(PRESETS)}"
+        )
+    if path.is_dir() and not (path / "model.tflite").is_file():
+        raise InputError(f"{path}: no model.tflite in this folder")
+    return path / "model.tflite" if path.is_dir() else path
+
+
+class Recognizer:
+    """Reads images with one model. It is safe to share between threads.
+
+        Recognizer("numbers", pattern="[0-9]{8}").read("form.jpg", crop=(40, 10, 400, 90))
+
+    `model` is a preset, a run folder, a `.tflite` file or its bytes. With `pattern`, a regular
+    expression, only readings that match it in full are accepted; on a page, each line must match.
+    """
+
+    def __init__(
+        self, model: str | os.PathLike[str] | bytes = "digits", pattern: str | None = None
+    ) -> None:
+        name = "model bytes" if isinstance(model, bytes) else str(model_file(model))
+        try:
+            content = model if isinstance(model, bytes) else Path(name).read_bytes()
+            self._pattern = None if pattern is None else re.compile(pattern)
+        except OSError as error:
+            raise InputError(f"{name}: {error.strerror}") from error
+        except re.error as error:
+            raise InputError(f"pattern '{pattern}' is not a regular expression: {error}") from error
+        self.card: Card = read_card(content, name)
+        self._network = Network(content, name)
+        self.input_shape = self._network.input_shape
+        if self._network.output_size != self.card.outputs:
+            raise InputError(
+                f"{name}: the card's {len(self.card.labels)} labels do not fit the model"
+            )
+
+    def read(self, image: ImageSource, crop: Region | None = None) -> Reading:
+        """Read a path, bytes, a Pillow image, or an RGB or grey array.
+
+        `crop` is (left, top, right, bottom) in pixels of the upright image.
+        """
+        return self.read_prepared(self.prepare(image, crop))
+
+    def prepare(self, image: ImageSource, crop: Region | None = None) -> Prepared:
+        """The first half of `read`: what the model will see."""
+        picture = decode(image, full_size=crop is not None or self.card.needs_detail)
+        if crop is not None:
+            region = picture.from_original(Box(*crop)).grown(0, picture.image.size)
+            if region.width <= 0 or region.height <= 0:
+                size = picture.extent
+                raise InputError(
+                    f"the crop {tuple(crop)} is outside the {size.width}x{size.height} image"
+                )
+            picture = picture.cropped(region)
+        return prepare(picture, self.card, self.input_shape)
+
+    def read_prepared(self, prepared: Prepared) -> Reading:
+        """The second half of `read`."""
+        logits = [self._network(tensor) for tensor in prepared.tensors]
+        return decide(prepared, logits, self.card, self._pattern)
