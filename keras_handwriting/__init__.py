@@ -1,0 +1,46 @@
+"""Train a handwriting recogniser with Keras 3 and get one verified int8 TFLite file.
+
+import keras_handwriting as kh
+
+run = kh.fit("my-letters/", out="runs/letters")
+run.recognizer().read("photo.jpg").text
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from keras_handwriting import augmentation, data, datasets, losses, models, recipes
+    from keras_handwriting.evaluation import evaluate
+    from keras_handwriting.exporting import export
+    from keras_handwriting.fitting import fit
+    from keras_handwriting.frames import frame
+    from keras_handwriting.runs import Run
+    from keras_handwriting.stored import from_preset
+
+__all__ = [
+    "Run", "augmentation", "data", "datasets", "evaluate", "export", "fit", "frame", "from_preset",
+    "losses", "models", "recipes",
+]  # fmt: skip
+
+_HOMES = {
+    "Run": "runs",
+    "evaluate": "evaluation",
+    "export": "exporting",
+    "fit": "fitting",
+    "frame": "frames",
+    "from_preset": "stored",
+}
+
+
+def __getattr__(name: str) -> Any:
+    """Import on first use, so that `--help` does not wait for Keras."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    importlib.import_module(f"{__name__}.backend").load_keras()
+    module = importlib.import_module(f"{__name__}.{_HOMES.get(name, name)}")
+    return getattr(module, name) if name in _HOMES else module
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,30 @@
+"""Import Keras, with a plain message if its backend is not usable."""
+
+import os
+from importlib.util import find_spec
+from types import ModuleType
+
+from edge.errors import InputError
+
+_INSTALL = {"tensorflow": "pip install .", "jax": "pip install '.[jax]'"}
+
+
+def load_keras() -> ModuleType:
+    backend = os.environ.get("KERAS_BACKEND")
+    if backend and backend not in _INSTALL:
+        raise InputError(f"KERAS_BACKEND={backend}: the backend must be {' or '.join(_INSTALL)}")
+    if backend and find_spec(backend) is None:
+        raise InputError(
+            f"KERAS_BACKEND={backend}: {backend} is not installed; run {_INSTALL[backend]}"
+        )
+    # TensorFlow leaves its faster CPU kernels off on AMD processors.
+    os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
+    try:
+        import keras
+    except ModuleNotFoundError as error:
+        raise InputError(
+            f"Keras needs {error.name}, which is not installed; install it, or set "
+            "KERAS_BACKEND=tensorflow, which overrides ~/.keras/keras.json"
+        ) from error
+    module: ModuleType = keras
+    return module

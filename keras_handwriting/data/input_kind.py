@@ -1,0 +1,46 @@
+"""Tell handwriting from ordinary pictures by looking at the data."""
+
+import numpy as np
+from PIL import Image
+
+from edge.card import InputKind
+from edge.clean import clean_ink
+from edge.finder import PAPER, against_paper, find_ink
+from edge.framing import pen_width
+from edge.images import Picture
+from keras_handwriting.data.examples import Examples
+
+_LOOKED_AT = 60
+_SMALLEST_INPUT, _LARGEST_INPUT = 20, 64  # every recipe's layers fit the first
+
+
+def input_kind(examples: Examples) -> InputKind:
+    votes = [_is_handwriting(picture) for picture in _spread(examples)]
+    return "ink" if np.mean(votes) > 0.5 else "pixels"
+
+
+def pixel_shape(examples: Examples) -> tuple[int, int, int]:
+    """The images' usual size, within limits, and three channels if any has colour."""
+    images = [picture.image for picture in _spread(examples)]
+    size = np.median([image.size for image in images], axis=0)
+    size = np.maximum(size * min(_LARGEST_INPUT / size.max(), 1), _SMALLEST_INPUT)
+    return round(size[1]), round(size[0]), 3 if any(map(_has_colour, images)) else 1
+
+
+def _spread(examples: Examples) -> list[Picture]:
+    chosen = np.random.default_rng(0).permutation(len(examples))[:_LOOKED_AT]
+    return [examples.picture(index) for index in chosen.tolist()]
+
+
+def _has_colour(image: Image.Image) -> bool:
+    return image.mode == "RGB" and bool(np.ptp(np.asarray(image), axis=2).max() > 8)
+
+
+def _is_handwriting(picture: Picture) -> bool:
+    """Strokes on a flat background, or mostly bare paper on which the finder sees ink."""
+    image = picture.resized(min(128 / max(picture.image.size), 1)).image
+    ink = clean_ink(image)
+    if ink is not None:
+        return pen_width((ink > 0.25).astype(np.float32)) < 0.24 * max(image.size)
+    bare = np.abs(against_paper(image).astype(int) - PAPER).max(axis=2) < 36
+    return bool(bare.mean() > 0.55 and (find_ink(image) > 0.8).mean() > 0.002)

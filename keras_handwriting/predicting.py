@@ -1,0 +1,31 @@
+"""Label every image of a data set, in the layout of a Kaggle submission."""
+
+import csv
+from pathlib import Path
+
+from converters.files import replacing
+from edge import InputError
+from edge.output import spreadsheet_safe
+from keras_handwriting.data import load
+from keras_handwriting.evaluation import measure, opened
+from keras_handwriting.frames import prepare_all
+from keras_handwriting.stored import find_model
+
+
+def predict(model: str, data: str, out: Path) -> tuple[int, int]:
+    """Write the best guess for each image. Returns how many there are, and how many are unsure."""
+    if out.resolve() == Path(data).resolve():
+        raise InputError(f"{out}: is the input; choose another --out")
+    stored = find_model(model)
+    if stored.card is None:
+        raise InputError(f"{model}: has no model card; export it --to tflite first")
+    examples = load(data).held_out
+    card, shape, network, recognizer = opened(stored, examples)
+    images = list(prepare_all(examples, card, shape))
+    readings = measure(card, images, [], None if recognizer else network, recognizer).readings
+    with replacing(out) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+        table = csv.writer(file, lineterminator="\n")
+        table.writerow(["ImageId", "Label"])
+        for index, reading in enumerate(readings):
+            table.writerow([spreadsheet_safe(examples.name(index)), spreadsheet_safe(reading.text)])
+    return len(readings), sum(not reading.accepted for reading in readings)

@@ -1,0 +1,1 @@
+"""The pretrained models' Keras weights, and the code that rebuilds them."""

@@ -1,0 +1,91 @@
+"""Train the ink finder on generated scenes."""
+
+import logging
+from collections.abc import Iterator
+from typing import Any
+
+import keras
+import numpy as np
+from keras import ops
+
+from converters.files import replacing
+from converters.tflite import quantize
+from edge.arrays import Array
+from edge.finder import PAPER, TILE, against_paper
+from keras_handwriting.models.finder import ink_finder
+from keras_handwriting.runs import Run
+from keras_handwriting.synthetic import digit_shapes, glyphs, scenes
+from keras_handwriting.synthetic.glyphs import Rng
+from keras_handwriting.training.loop import Batch, train
+from keras_handwriting.training.optimizers import ConvolutionMuon, warm_cosine
+
+_SIZE = 96
+_BATCH = 16
+log = logging.getLogger(__name__)
+
+
+def build(real_glyphs: list[Array], run: Run, scene_count: int = 45_000, epochs: int = 6) -> None:
+    """Write the finder as the run's `.tflite` file. It has no card: `edge` fixes its input."""
+    rng = np.random.default_rng(0)
+    keras.utils.set_random_seed(0)
+    log.info("Generating %d scenes", scene_count)
+    photos = np.full((scene_count, _SIZE, _SIZE, 3), PAPER, np.uint8)
+    inks = np.zeros((scene_count, _SIZE, _SIZE), np.uint8)
+    for photo, ink in zip(photos, inks, strict=True):
+        _fill(photo, ink, real_glyphs, rng)
+
+    def batches(rng: Rng) -> Iterator[Batch]:
+        for chosen in rng.permutation(scene_count)[: steps * _BATCH].reshape(steps, _BATCH):
+            x, y = photos[chosen], inks[chosen]
+            if rng.random() < 0.5:  # ink is ink in a mirror too
+                x, y = x[:, :, ::-1], y[:, :, ::-1]
+            if rng.random() < 0.25:
+                x, y = x.swapaxes(1, 2), y.swapaxes(1, 2)
+            blocks = y.reshape(-1, _SIZE // 2, 2, _SIZE // 2, 2).swapaxes(2, 3)
+            yield x.astype(np.float32), blocks.reshape(*blocks.shape[:3], 4) / np.float32(255)
+
+    steps = scene_count // _BATCH
+    model = ink_finder(_SIZE)
+    model.compile(ConvolutionMuon(warm_cosine(0.004, steps * epochs), kernel_decay=0.03), _loss)
+    train(model, batches, epochs=epochs, steps=steps, seed=0, checkpoint=run.checkpoint_file)
+
+    tiled = ink_finder(TILE)
+    tiled.set_weights(model.get_weights())
+    margin = (0, TILE - _SIZE)
+    samples = np.pad(photos[:300], ((0, 0), margin, margin, (0, 0)), constant_values=PAPER)
+    with replacing(run.tflite_file) as scratch:
+        scratch.write_bytes(quantize(tiled, samples))
+
+
+def _fill(photo: Array, ink: Array, real_glyphs: list[Array], rng: Rng) -> None:
+    """Draw one scene, padded as `edge` pads a photo that is not square."""
+
+    def any_glyph(rng: Rng) -> Array:
+        draw = rng.random()
+        if draw < 0.55:
+            return glyphs.distorted(real_glyphs[rng.integers(len(real_glyphs))], rng)
+        if draw < 0.88:
+            return digit_shapes.digit(rng.choice(list("011123445677789")), rng)
+        if draw < 0.92:
+            return glyphs.dash(rng) * rng.uniform(0.3, 0.8)
+        return glyphs.straight_strokes(rng) if draw < 0.98 else glyphs.scribble(rng)
+
+    height, width = rng.permutation(
+        [_SIZE, rng.choice([_SIZE, int(rng.integers(56, _SIZE))])]
+    ).tolist()
+    draw = rng.random()
+    if draw < 0.04:
+        scene = scenes.blank_scene(rng, (height, width))
+    elif draw < 0.24:
+        scene = scenes.page_scene(any_glyph, rng, (height, width))
+    else:
+        scene = scenes.character_scene(any_glyph(rng), rng, (height, width), any_glyph)
+    photo[:height, :width] = against_paper(scene.photo)
+    ink[:height, :width] = scene.ink * 255
+
+
+def _loss(ink: Any, logits: Any) -> Any:
+    """Cross-entropy, plus Dice per image so that a small character counts like a large one."""
+    found, axes = ops.sigmoid(logits), (1, 2, 3)
+    dice = (ops.sum(ops.square(found - ink), axes)) / (ops.sum(found * found + ink * ink, axes) + 8)
+    return 4 * ops.mean(ops.binary_crossentropy(ink, logits, from_logits=True), axes) + dice

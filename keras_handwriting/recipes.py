@@ -1,0 +1,81 @@
+"""A recipe is a model builder with its training settings. One loop runs them all.
+
+longer = dataclasses.replace(kh.recipes.RECIPES["default"], epochs=lambda images, classes: 50)
+kh.fit("my-letters/", recipe=longer)
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import keras
+from keras import optimizers
+
+from keras_handwriting import models
+from keras_handwriting.models.blocks import Shape
+from keras_handwriting.models.modern import FEW_CLASSES
+from keras_handwriting.training.optimizers import ConvolutionMuon, warm_cosine
+
+
+@dataclass(frozen=True)
+class Recipe:
+    name: str
+    build: Callable[[Shape, int], keras.Model]
+    optimizer: Callable[[int], optimizers.Optimizer]  # given the number of steps in the whole run
+    epochs: Callable[[int, int], float]  # given the numbers of training images and classes
+    batch_size: int
+    validation: float = 0.05  # share of the training data
+    augmentation: float = 0.0  # strength; 1 is the usual amount
+    label_smoothing: float = 0.0
+    keep_best: bool = False  # end with the epoch of lowest validation loss, not the last
+
+
+def muon(peak: float, decay: float = 0.1) -> Callable[[int], optimizers.Optimizer]:
+    return lambda steps: ConvolutionMuon(warm_cosine(peak, steps), decay)
+
+
+def _adam(rate: float = 0.001) -> Callable[[int], optimizers.Optimizer]:
+    return lambda steps: optimizers.Adam(rate)
+
+
+def _fixed(epochs: int) -> Callable[[int, int], float]:
+    return lambda images, classes: epochs
+
+
+def _showing(thousand: float, power: float = 0.5) -> Callable[[int, int], float]:
+    """A set of 1,000 is shown as `thousand` images in all. Larger sets get fewer epochs."""
+    return lambda images, classes: max(thousand * (images / 1000) ** power / images, 1)
+
+
+def _default_epochs(images: int, classes: int) -> float:
+    if classes > FEW_CLASSES:
+        return max(_showing(75_000)(images, classes), 25_000 / images)
+    return max(_showing(11_500, 0.75)(images, classes), 25_000 / images)
+
+
+_modern = partial(Recipe, augmentation=1.0, label_smoothing=0.05)
+RECIPES = {
+    recipe.name: recipe
+    for recipe in (
+        _modern("default", models.small_cnn, muon(0.006), _default_epochs, 64),
+        _modern("resnet", models.resnet, muon(0.006), _showing(50_000), 128, 0.04),
+        Recipe("line", models.line_cnn, muon(0.004), _showing(40_000), 16, augmentation=1.0),
+        Recipe("mlp", models.mlp, _adam(), _fixed(10), 200, validation=0.2),
+        # The tutorial dates from when Adadelta's rate defaulted to 1.
+        Recipe("convnet", models.convnet, lambda steps: optimizers.Adadelta(1.0), _fixed(12), 128),
+        Recipe("lenet", models.lenet, _adam(1e-4), _showing(2000 * 50, 0), 50, validation=2 / 42),
+        Recipe("batchnorm-cnn", models.batchnorm_cnn, _adam(), _fixed(15), 20, keep_best=True),
+        Recipe("cifar-cnn", models.cifar_cnn, _adam(), _fixed(10), 32, validation=0.02),
+    )
+}
+
+
+def fine_tuning(task: str, new_head: bool) -> Recipe:
+    """Settings for carrying on from a trained model; `build` is not used."""
+    if task == "line":
+        return Recipe(
+            "fine-tune", models.line_cnn, muon(0.0015), _showing(45_000), 16, augmentation=1.0
+        )
+    if new_head:
+        return _modern("fine-tune", models.small_cnn, muon(0.004), _default_epochs, 64)
+    return _modern("fine-tune", models.small_cnn, muon(0.0002, 0), _showing(20_000), 64)

@@ -1,0 +1,1 @@
+"""Generated handwriting: glyphs, pens, paper and the camera that photographs them."""

@@ -1,0 +1,1 @@
+"""From prepared images to a calibrated Keras model."""

@@ -1,0 +1,150 @@
+"""Train the model of a plan on prepared samples."""
+
+import logging
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import keras
+import numpy as np
+
+from converters.verification import correct, keras_logits
+from edge.arrays import Array, softmax
+from edge.decisions import decide
+from keras_handwriting import augmentation, losses
+from keras_handwriting.frames import Samples
+from keras_handwriting.planning import Plan
+from keras_handwriting.synthetic.lines import UNKNOWN
+from keras_handwriting.training.characters import Pool, mixed_batches, one_hot
+from keras_handwriting.training.lines import strip_batches, strip_width
+from keras_handwriting.training.loop import Batch, Epoch, train
+from keras_handwriting.training.networks import starting_model, uncompiled
+
+_MOST_EPOCHS = 25  # by default; on small sets an epoch is then several passes
+_WATCHED = 2000
+log = logging.getLogger(__name__)
+
+Batches = Callable[[np.random.Generator], Iterator[Batch]]
+
+
+@dataclass(frozen=True)
+class Material:
+    train: Samples
+    validation: Samples
+    replay: Samples = field(default_factory=lambda: Samples([], []))
+    noncharacters: list[Array] = field(default_factory=list)  # to train on
+    held_noncharacters: list[Array] = field(default_factory=list)  # to calibrate on
+
+
+def train_model(
+    plan: Plan, material: Material, checkpoint: Path | None
+) -> tuple[keras.Model, list[Epoch]]:
+    """The trained model, without optimiser or loss, and each epoch's figures."""
+    keras.utils.set_random_seed(plan.seed)
+    model, recipe = starting_model(plan), plan.recipe
+    batches, per_step = (
+        _lines(plan, material) if plan.card.task == "line" else _characters(plan, material)
+    )
+    passes = plan.epochs or recipe.epochs(len(material.train), len(plan.card.labels))
+    epochs = plan.epochs or min(math.ceil(passes), _MOST_EPOCHS)
+    steps = math.ceil(passes * len(material.train) / per_step / epochs)
+    log.info(
+        "Recipe: %s, %s parameters, under %s",
+        recipe.name,
+        f"{model.count_params():,}",
+        keras.backend.backend(),
+    )
+    model.compile(recipe.optimizer(epochs * steps), _loss(plan))
+    watched = material.validation.take(
+        np.random.default_rng(0).permutation(len(material.validation))[:_WATCHED]
+    )
+    history = train(
+        model,
+        batches,
+        epochs=epochs,
+        steps=steps,
+        seed=plan.seed,
+        validate=partial(
+            _validate,
+            model,
+            plan,
+            watched,
+            material.train.take(range(0, len(material.train), len(material.train) // 256 + 1)),
+        ),
+        keep_best=recipe.keep_best,
+        checkpoint=checkpoint,
+    )
+    return uncompiled(model), history
+
+
+def _loss(plan: Plan) -> Any:
+    if plan.card.task == "line":
+        return losses.ctc
+    return (
+        losses.crossentropy_with_none
+        if plan.card.rejects
+        else keras.losses.CategoricalCrossentropy(True)
+    )
+
+
+def _characters(plan: Plan, material: Material) -> tuple[Batches, float]:
+    """The batches, and how many of the user's images each holds."""
+    recipe, card = plan.recipe, plan.card
+    kind = augmentation.handwriting if card.frame else augmentation.pictures
+    augment = partial(kind, strength=recipe.augmentation) if recipe.augmentation else None
+    rejected = recipe.batch_size // 9 if material.noncharacters else 0
+    replayed = recipe.batch_size * 5 // 8 if material.replay else 0
+    own = recipe.batch_size - rejected - replayed
+
+    def pool(images: list[Array], labels: list[str | None], count: int) -> Pool:
+        return Pool(np.stack(images), one_hot(labels, card, recipe.label_smoothing), count, augment)
+
+    pools = [pool(material.train.tensors, list(material.train.labels), own)]
+    if rejected:
+        pools.append(pool(material.noncharacters, [None] * len(material.noncharacters), rejected))
+    if plan.base and replayed:
+        # The base model's own answers hold more of what it knows than the labels do.
+        images = np.stack(material.replay.tensors)
+        varied = kind(images, np.random.default_rng(plan.seed)).astype(np.uint8)
+        images = np.concatenate([images, varied])
+        logits = np.stack(keras_logits(plan.base.load_keras(), images))
+        pools.append(
+            Pool(images, softmax(np.pad(logits, ((0, 0), (0, card.rejects)))).__getitem__, replayed)
+        )
+    return partial(mixed_batches, pools), own
+
+
+def _lines(plan: Plan, material: Material) -> tuple[Batches, float]:
+    strips = plan.recipe.batch_size
+    pools = []
+    if material.replay:
+        pools.append((material.replay, strips // 2))
+    if material.noncharacters:
+        pools.append((Samples(material.noncharacters, [UNKNOWN] * len(material.noncharacters)), 1))
+    own = strips - sum(count for _, count in pools)
+    pools.append((material.train, own))
+    usual = float(np.mean([tensor.shape[1] for tensor in material.train.tensors]))
+    per_strip = max(0.85 * strip_width([pool for pool, _ in pools]) / usual, 1)
+    return partial(strip_batches, pools, plan.card, plan.recipe.augmentation), own * per_strip
+
+
+def _validate(model: keras.Model, plan: Plan, validation: Samples, seen: Samples) -> Epoch:
+    """Accuracy on some training images and on validation data, both without augmentation."""
+    figures, card = {}, plan.card
+    for name, samples in (("accuracy", seen), ("val_accuracy", validation)):
+        logits = keras_logits(model, samples.tensors)
+        readings = [
+            decide(image, [output], card)
+            for image, output in zip(samples.prepared(), logits, strict=True)
+        ]
+        figures[name] = float(correct(readings, samples.labels, card).mean())
+    if card.task == "character":
+        targets = one_hot(list(validation.labels), card, plan.recipe.label_smoothing)(
+            np.arange(len(validation))
+        )
+        chances = softmax(np.pad(np.stack(logits), ((0, 0), (0, card.rejects))))
+        figures["val_loss"] = float(-(targets * np.log(chances + 1e-12)).sum(axis=1).mean())
+    return figures

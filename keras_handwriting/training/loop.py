@@ -1,0 +1,93 @@
+"""The one training loop, which can be interrupted and carried on."""
+
+import json
+import logging
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import keras
+import numpy as np
+from tqdm import tqdm
+
+from converters.files import replacing
+from edge.arrays import Array
+
+Batch = tuple[Array, Array]
+Epoch = dict[str, float]
+log = logging.getLogger(__name__)
+
+
+def train(
+    model: keras.Model,
+    batches: Callable[[np.random.Generator], Iterator[Batch]],
+    *,
+    epochs: int,
+    steps: int,
+    seed: int,
+    validate: Callable[[], Epoch] = dict,
+    keep_best: bool = False,
+    checkpoint: Path | None = None,
+) -> list[Epoch]:
+    """Train a compiled model for `epochs` of `steps` batches, and return each epoch's figures.
+
+    An epoch's batches depend only on the seed and its number, so a run that carries on from
+    `checkpoint` ends with the weights of one that was never stopped. With `keep_best` the model
+    ends with the weights that had the lowest `val_loss`.
+    """
+    model.optimizer.build(model.trainable_variables)
+    state = [*model.variables, *model.optimizer.variables]
+    history: list[Epoch] = []
+    best: list[Array] = []
+    if checkpoint and checkpoint.exists():
+        history, best = _restore(checkpoint, state)
+        log.info("Carrying on after epoch %d of %d", len(history), epochs)
+
+    for epoch in range(len(history), epochs):
+        title, started = f"Epoch {epoch + 1}/{epochs}", time.perf_counter()
+        model.reset_metrics()
+        ahead = _prefetched(batches(np.random.default_rng([seed, epoch])), steps)
+        results = [
+            model.train_on_batch(x, y, return_dict=True)
+            for x, y in tqdm(ahead, title, steps, leave=False, disable=None)
+        ]
+        figures = {name: float(np.mean([row[name] for row in results])) for name in results[0]}
+        figures |= validate()
+        log.info(
+            "%s  %s", title, "  ".join(f"{name} {value:.4f}" for name, value in figures.items())
+        )
+        history.append(figures | {"seconds": time.perf_counter() - started})
+        if keep_best and figures["val_loss"] <= min(row["val_loss"] for row in history):
+            best = model.get_weights()
+        if checkpoint:
+            _save(checkpoint, state, history, best)
+    if best:
+        model.set_weights(best)
+    return history
+
+
+def _prefetched(batches: Iterator[Batch], steps: int) -> Iterator[Batch]:
+    """Make the next batch while the model trains on this one."""
+    with ThreadPoolExecutor(1) as worker:
+        coming = worker.submit(next, batches)
+        for step in range(steps):
+            batch = coming.result()
+            if step + 1 < steps:
+                coming = worker.submit(next, batches)
+            yield batch
+
+
+def _save(path: Path, state: list[keras.Variable], history: list[Epoch], best: list[Array]) -> None:
+    arrays = [variable.numpy() for variable in state] + best
+    with replacing(path) as scratch:
+        np.savez(scratch, *arrays, history=json.dumps(history))
+
+
+def _restore(path: Path, state: list[keras.Variable]) -> tuple[list[Epoch], list[Array]]:
+    with np.load(path) as saved:
+        arrays = [saved[f"arr_{index}"] for index in range(len(saved) - 1)]
+        history = json.loads(str(saved["history"]))
+    for variable, value in zip(state, arrays, strict=False):
+        variable.assign(value)
+    return history, arrays[len(state) :]

@@ -1,0 +1,36 @@
+"""The network that a run starts with: new, or trained, with its head kept or replaced."""
+
+import keras
+from keras import layers
+
+from keras_handwriting.planning import Plan
+
+
+def starting_model(plan: Plan) -> keras.Model:
+    if plan.base is None or plan.base.card is None:
+        return plan.recipe.build(plan.shape, plan.card.outputs)
+    model, known = plan.base.load_keras(), plan.base.card.labels
+    if plan.new_head or plan.card.labels != known:
+        old = model.layers[-1]
+        size = {"filters" if isinstance(old, layers.Conv2D) else "units": plan.card.outputs}
+        head = type(old).from_config(old.get_config() | size)
+        model = keras.Model(model.input, head(old.input), name=model.name)
+        if (
+            not plan.new_head
+        ):  # a line model that loses symbols keeps the rest, unknown and blank too
+            kept = [*map(known.index, plan.card.labels), -2, -1]
+            head.set_weights([weights[..., kept] for weights in old.get_weights()])
+    elif plan.card.task == "character":
+        # Statistics of a few images would replace those of the whole training set.
+        for layer in model.layers:
+            layer.trainable = not isinstance(layer, layers.BatchNormalization)
+    return model
+
+
+def uncompiled(model: keras.Model) -> keras.Model:
+    """A fully trainable copy that saves without this package's optimiser and loss."""
+    copy = keras.Model.from_config(model.get_config())
+    for layer, original in zip(copy.layers, model.layers, strict=True):
+        layer.set_weights(original.get_weights())
+    copy.trainable = True
+    return copy

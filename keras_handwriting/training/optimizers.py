@@ -1,0 +1,62 @@
+"""The optimiser of the modern recipes."""
+
+from typing import Any
+
+import keras
+from keras import ops
+
+
+class ConvolutionMuon(keras.optimizers.Optimizer):  # type: ignore[misc]
+    """Muon for convolution kernels and Adam for everything else.
+
+    Muon replaces a kernel's update by the nearest orthogonal matrix, which reaches a given accuracy
+    in far fewer steps. Keras's own `Muon` leaves convolutions to Adam.
+    """
+
+    def __init__(
+        self, learning_rate: Any = 0.004, kernel_decay: float = 0.1, **options: Any
+    ) -> None:
+        super().__init__(learning_rate=learning_rate, **options)
+        self.kernel_decay = kernel_decay
+
+    def build(self, variables: list[Any]) -> None:
+        super().build(variables)
+        self._means, self._squares = self.add_optimizer_variables(variables, ["mean", "square"])
+
+    def update_step(self, gradient: Any, variable: Any, learning_rate: Any) -> None:
+        index = self._get_variable_index(variable)
+        mean = 0.9 * self._means[index] + 0.1 * gradient
+        self.assign(self._means[index], mean)
+        if len(variable.shape) == 4 and min(variable.shape[2:]) > 4:
+            matrix = ops.reshape(0.9 * mean + 0.1 * gradient, (-1, variable.shape[-1]))
+            # Sized like an Adam step, so that one learning rate serves both.
+            step = ops.reshape(_orthogonal(matrix), variable.shape) * 0.2 * max(matrix.shape) ** 0.5
+        else:
+            square = 0.99 * self._squares[index] + 0.01 * ops.square(gradient)
+            self.assign(self._squares[index], square)
+            count = ops.cast(self.iterations + 1, "float32")
+            step = mean / (1 - 0.9**count) / (ops.sqrt(square / (1 - 0.99**count)) + 1e-7)
+        if len(variable.shape) > 1:
+            step = step + self.kernel_decay * variable
+        self.assign_sub(variable, ops.cast(learning_rate, variable.dtype) * step)
+
+    def get_config(self) -> dict[str, Any]:
+        return {**super().get_config(), "kernel_decay": self.kernel_decay}
+
+
+def warm_cosine(peak: float, steps: int) -> keras.optimizers.schedules.LearningRateSchedule:
+    warmup = max(steps // 25, 1)
+    return keras.optimizers.schedules.CosineDecay(
+        peak / 10, max(steps - warmup, 1), alpha=0.01, warmup_target=peak, warmup_steps=warmup
+    )
+
+
+def _orthogonal(matrix: Any) -> Any:
+    """Push all singular values towards 1 with Muon's quintic Newton-Schulz iteration."""
+    matrix = matrix / (ops.sqrt(ops.sum(ops.square(matrix))) + 1e-7)
+    for _ in range(4):
+        gram = ops.matmul(ops.transpose(matrix), matrix)
+        matrix = 3.4445 * matrix + ops.matmul(
+            matrix, 2.0315 * ops.matmul(gram, gram) - 4.775 * gram
+        )
+    return matrix
