@@ -1,0 +1,106 @@
+"""Measure the presets through `python -m edge`, on images that no shipped model trained on.
+
+python benchmarks/accuracy.py DATA_FOLDER [digits] [arabic] [numbers]
+"""
+
+import json
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from edge.arrays import Array, bounds
+from keras_handwriting.data import Examples, load
+from keras_handwriting.data.arrays import from_arrays
+
+
+def read(model: str, examples: Examples) -> list[dict[str, Any]]:
+    with tempfile.TemporaryDirectory() as folder:
+        paths = []
+        for index, image in enumerate(examples.images):
+            paths.append(str(image) if isinstance(image, Path) else f"{index}.png")
+            if not isinstance(image, Path):
+                examples.picture(index).image.save(Path(folder, paths[-1]))
+        command = [sys.executable, "-m", "edge", "--model", model, "--format", "json", *paths]
+        output = subprocess.run(command, cwd=folder, capture_output=True, check=True).stdout
+    return [json.loads(line) for line in output.splitlines()]
+
+
+def score(model: str, name: str, examples: Examples) -> None:
+    readings = read(model, examples)
+    texts = [one["text"].replace(" ", "").replace("\n", "|") for one in readings]
+    right = np.array(texts) == [label.replace(" ", "") for label in examples.required_labels()]
+    accepted = np.array([one["accepted"] for one in readings])
+    print(
+        f"{model:8}{name:28} {right.sum()}/{len(right)} right ({right.mean():.2%}), "
+        f"{accepted.mean():.1%} accepted, {right[accepted].mean():.2%} of those right"
+    )
+    if examples.writers:
+        writers = np.array(examples.writers)
+        print(" " * 7, *(f"{one} {right[writers == one].mean():.0%}" for one in np.unique(writers)))
+
+
+def refusals(model: str, name: str, examples: Examples) -> None:
+    refused = np.array([not one["accepted"] for one in read(model, examples)])
+    print(f"{model:8}{name:28} {refused.sum()}/{len(refused)} not accepted ({refused.mean():.2%})")
+
+
+def where(examples: Examples, keep: Any) -> Examples:
+    return examples.take([i for i, label in enumerate(examples.required_labels()) if keep(label)])
+
+
+def pasted_lines(examples: Examples, count: int = 1000) -> Examples:
+    """2 to 12 characters in a row, from overlapping by a pixel to 8 apart, dark on white."""
+    rng, lines, texts = np.random.default_rng(0), [], []
+    for _ in range(count):
+        chosen = rng.integers(len(examples), size=rng.integers(2, 13)).tolist()
+        lines.append(255 - _row([np.asarray(examples.picture(i).image) for i in chosen], rng))
+        texts.append("".join(examples.required_labels()[index] for index in chosen))
+    return from_arrays(lines, texts)
+
+
+def _row(bitmaps: Sequence[Array], rng: np.random.Generator) -> Array:
+    canvas, left = np.zeros((56, 42 * len(bitmaps) + 24), np.uint8), 12
+    for bitmap in bitmaps:
+        box, top = bounds(bitmap > 0), int(rng.integers(10, 15))
+        glyph = bitmap[:, box.slices[1]] if box else bitmap
+        area = canvas[top : top + glyph.shape[0], left : left + glyph.shape[1]]
+        np.maximum(area, glyph, out=area)
+        left += glyph.shape[1] + int(rng.integers(-1, 9))
+    return canvas[:, : left + 12]
+
+
+def devanagari_letters(data: Path) -> Examples:
+    return where(load(data / "devanagari.tar.xz").held_out, lambda label: "character" in label)
+
+
+def digits(data: Path) -> None:
+    for name in ("phone-digits", "paint-digits", "usps-test.npz", "mnist"):
+        score("digits", name, load(data / name).held_out)
+    cells = load(data / "form-cells").held_out
+    score("digits", "form-cells, digits", where(cells, str.isdigit))
+    refusals("digits", "form-cells, others", where(cells, str.isalpha))
+    refusals("digits", "Devanagari letters", devanagari_letters(data))
+
+
+def arabic(data: Path) -> None:
+    for name in ("scanned-arabic", "ahcd"):
+        score("arabic", name, load(data / name).held_out)
+
+
+def numbers(data: Path) -> None:
+    for name in ("number-pages", "phone-digits", "cheques"):
+        score("numbers", name, load(data / name).held_out)
+    score("numbers", "lines of MNIST digits", pasted_lines(load(data / "mnist").held_out))
+    refusals("numbers", "lines of Devanagari letters", pasted_lines(devanagari_letters(data)))
+    refusals("numbers", "lines of Arabic letters", pasted_lines(load(data / "ahcd").held_out))
+
+
+if __name__ == "__main__":
+    presets = {"digits": digits, "arabic": arabic, "numbers": numbers}
+    for preset in sys.argv[2:] or presets:
+        presets[preset](Path(sys.argv[1]).resolve())

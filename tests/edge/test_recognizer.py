@@ -1,0 +1,116 @@
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from drawing import ink, mnist, photo
+from PIL import ImageChops, ImageOps
+
+from edge import Card, InputError, Recognizer
+from edge.card import with_card
+from edge.finder import MODELS
+
+
+@pytest.fixture(scope="module")
+def digits():
+    return Recognizer()
+
+
+def test_reads_mnist(digits):
+    images, labels = mnist()
+    right = [
+        digits.read(image).text == str(label)
+        for image, label in zip(images[:500], labels, strict=False)
+    ]
+    assert np.mean(right) > 0.985
+
+
+@pytest.mark.parametrize("paper", ["plain", "ruled", "squared", "boxed"])
+@pytest.mark.parametrize("digit", "013457")
+def test_reads_photos(digits, digit, paper):
+    reading = digits.read(photo(ink(digit, pen=5), paper))
+    assert (reading.text, reading.accepted) == (digit, True)
+
+
+def test_reads_chalk_on_a_board(digits):
+    assert digits.read(ImageOps.invert(photo(ink("4"), "plain", (0, 0, 0)))).text == "4"
+
+
+def test_leaves_out_a_piece_of_the_neighbour(digits):
+    mask = ImageChops.lighter(ink("3"), ink("0", canvas=(200, 200), at=(150, 50)))
+    for image in (mask, photo(mask)):
+        reading = digits.read(image)
+        assert (reading.text, reading.accepted) == ("3", True)
+        assert reading.box.right < 140
+
+
+@pytest.mark.parametrize("mark", " -.#ت")
+@pytest.mark.parametrize("paper", [None, "ruled", "boxed"])
+def test_other_marks_are_not_accepted(digits, mark, paper):
+    assert not digits.read(photo(ink(mark), paper) if paper else ink(mark)).accepted
+
+
+@pytest.mark.parametrize("text", ["37", "1 4", "35710"])
+def test_several_characters_point_to_numbers(digits, text):
+    assert "numbers" in digits.read(photo(ink(text, pitch=0.75))).reason
+
+
+def test_arabic_keeps_its_dots():
+    arabic = Recognizer("arabic")
+    assert [arabic.read(image).text for image in (ink("ت"), photo(ink("ت")))] == ["ت", "ت"]
+
+
+def test_alternatives_rank_the_other_labels(digits):
+    reading = digits.read(ink("7"))
+    confidences = [reading.confidence] + [confidence for _, confidence in reading.alternatives]
+    assert sorted(text for text, _ in reading.alternatives) == list("012345689")
+    assert confidences == sorted(confidences, reverse=True)
+    assert sum(confidences) <= 1.0001
+
+
+def test_threads_share_a_recognizer(digits):
+    images = [*mnist()[0][:60], *(photo(ink(digit)) for digit in "013457")] * 3
+    with ThreadPoolExecutor(6) as threads:
+        assert list(threads.map(digits.read, images)) == [digits.read(image) for image in images]
+
+
+def test_the_finder_and_a_recogniser_fit_their_budget():
+    sizes = {file.stem: file.stat().st_size for file in MODELS.glob("*.tflite")}
+    assert sizes["finder"] + max(sizes["digits"], sizes["arabic"]) <= 500_000
+    assert sizes["numbers"] <= 600_000
+
+
+BARE = (MODELS / "finder.tflite").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "not a TFLite model"),
+        (BARE, "no model card"),
+        ((MODELS / "digits.tflite").read_bytes()[:50_000], "cut short"),
+        (with_card(BARE[:5000], Card(("a",))), "not a usable TFLite model"),
+        (with_card(BARE, Card(("a", "b"))), "labels do not fit"),
+    ],
+    ids=["empty", "bare", "truncated", "damaged", "mismatched"],
+)
+def test_bad_models_are_named(tmp_path, content, cause):
+    (tmp_path / "bad.tflite").write_bytes(content)
+    with pytest.raises(InputError, match=rf"bad\.tflite: .*{cause}"):
+        Recognizer(tmp_path / "bad.tflite")
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"format_version": 2}, "upgrade"),
+        ({"temperature": 0}, "'temperature' must be"),
+        ({"labels": ["a", "a"]}, "'labels' must be"),
+        ({"frame": {"size": 32}}, "'frame' must be"),
+        ({"task": "page"}, "'task' must be"),
+    ],
+)
+def test_cards_are_checked_field_by_field(digits, change, cause):
+    assert Card.from_json(digits.card.to_json(), "card") == digits.card
+    with pytest.raises(InputError, match=cause):
+        Card.from_json(json.dumps(json.loads(digits.card.to_json()) | change), "card")

@@ -1,0 +1,24 @@
+import pytest
+from drawing import python
+
+
+@pytest.fixture(scope="session")
+def trained(tmp_path_factory):
+    """The main job, run once from the command line: its folder and the finished process."""
+    folder = tmp_path_factory.mktemp("main-job")
+    result = python("-m", "keras_handwriting.train", "--epochs", 1, cwd=folder)
+    assert result.returncode == 0, result.stderr
+    return folder / "runs" / "mnist-sample", result
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch, capsys):
+    """Runs the command line in this process, and gives its status, output and messages."""
+    from keras_handwriting.cli import main
+
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        return main(list(map(str, arguments))), *capsys.readouterr()
+
+    return run
