@@ -13,7 +13,8 @@ from edge.images import Picture
 
 _CLEAN_SIDE = 160  # larger images are first looked at in a reduced copy
 _SMALLEST_VIEW = 96
-_FOUND_LEVEL = 0.35
+_FOUND_LEVEL = 0.2  # low, so that a faint stretch does not break a stroke in two
+_SURE_LEVEL = 0.7  # a piece that is nowhere this likely to be ink is left out
 
 
 @dataclass(frozen=True)
@@ -33,12 +34,16 @@ def find_character(picture: Picture) -> Character | None:
     ink = clean_ink(view.image)
     if ink is not None:
         return _from_clean(picture, view, ink)
+    side = max(picture.image.size)
     found = _from_photo(picture)
-    if found is None or found.box.side > 0.3 * max(picture.image.size) * picture.scale:
+    if side > 3 * TILE and (found is None or found.box.side < 0.07 * side * picture.scale):
+        found = _from_photo(picture, largest=3 * TILE)  # too small to make out in one tile
+    if found is None or found.box.side > 0.3 * side * picture.scale:
         return found
     # A small character has too few pixels in the finder's view: look again, closer.
     box = picture.from_original(found.box)
-    closer = _from_photo(picture.cropped(box.grown(max(0.8 * box.side, 12), picture.image.size)))
+    around = picture.cropped(box.grown(max(0.8 * box.side, 12), picture.image.size))
+    closer = _from_photo(around, within=found.box)
     if closer is None or closer.box.side < 0.6 * found.box.side:
         return found
     return Character(closer.ink, closer.box, found.seen, found.view, closer.parts, found.crowded)
@@ -56,21 +61,32 @@ def _from_clean(picture: Picture, view: Picture, ink: Array) -> Character | None
         closer = closer.reduced(around.side // _CLEAN_SIDE)
         if (detail := clean_ink(closer.image)) is not None:
             view, ink = closer, detail
-    return _chosen(ink, view, INK_LEVEL, reach=1.0)
+    pieces = find_pieces(ink > INK_LEVEL)
+    return _chosen(ink, pieces, view, pieces.masses > 0, reach=1.0)
 
 
-def _from_photo(picture: Picture) -> Character | None:
+def _from_photo(
+    picture: Picture, within: Box | None = None, largest: int = TILE
+) -> Character | None:
     side = max(picture.image.size)
-    view = picture.resized(min(max(side, _SMALLEST_VIEW), TILE) / side)
+    view = picture.resized(min(max(side, _SMALLEST_VIEW), largest) / side)
     ink = find_ink(view.image)
-    return _chosen(ink, view, _FOUND_LEVEL, reach=0.6) if ink.max() > 0.6 else None
+    if within:  # the wider view was the better judge of what belongs to the character
+        box = view.from_original(within)
+        near = np.zeros_like(ink)
+        near[box.grown(0.3 * box.side, view.image.size).slices] = 1
+        ink *= near
+    pieces = find_pieces(ink > _FOUND_LEVEL)
+    sure = np.bincount(pieces.labels[ink > _SURE_LEVEL], minlength=len(pieces) + 1)[1:]
+    return _chosen(ink, pieces, view, sure > 0, reach=0.6)
 
 
-def _chosen(ink: Array, view: Picture, level: float, reach: float) -> Character | None:
-    pieces = find_pieces(ink > level)
-    if not len(pieces):
+def _chosen(
+    ink: Array, pieces: Pieces, view: Picture, real: Array, reach: float
+) -> Character | None:
+    if not real.any():
         return None
-    weights = np.bincount(pieces.labels.ravel(), (ink * ink).ravel())[1:]
+    weights = np.bincount(pieces.labels.ravel(), (ink * ink).ravel())[1:] * real
     main = _main_piece(pieces, weights)
     chosen = _gather(pieces, weights, main, reach)
     box = pieces.around(chosen)

@@ -18,7 +18,7 @@ from edge.errors import InputError
 MAX_PIXELS = 250_000_000
 _FORMATS = ("JPEG", "PNG", "BMP", "GIF", "TIFF", "WEBP", "PPM")
 _HEIF_BRANDS = (b"ftyphei", b"ftyphev", b"ftypmif1", b"ftypmsf1")
-_DETAIL = 500  # a reduced JPEG keeps at least this longer side
+_DETAIL = 900  # a reduced JPEG keeps at least this longer side
 _DECODER_ERRORS = (OSError, SyntaxError, ValueError, EOFError, TypeError, struct.error)
 
 # Pillow's own limit is global, and would refuse the 200-megapixel photos of current phones.

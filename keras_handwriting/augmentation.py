@@ -62,11 +62,23 @@ def pictures(images: Array, rng: np.random.Generator, strength: float = 1.0) -> 
 
 
 def _vary_pen(ink: Array, rng: np.random.Generator, strength: float) -> Array:
-    """Thicken, thin and fade float images of shape (count, height, width)."""
-    pen = rng.uniform(-0.45, 0.4, (len(ink), 1, 1)).astype(np.float32) * min(strength, 1.5)
-    ink = ink + np.abs(pen) * (np.where(pen > 0, dilate(ink, False), erode(ink, False)) - ink)
-    peak = rng.uniform(215, 290, (len(ink), 1, 1)).astype(np.float32)
-    varied: Array = np.minimum(ink * (peak / np.maximum(ink.max((1, 2), keepdims=True), 64)), 255)
+    """Move float images of shape (count, height, width) towards random pens.
+
+    Widths are aimed at, not just jittered: if a data set's pen stayed recognisable, the model
+    would learn that any other pen means "no character".
+    """
+
+    def each(low: float, high: float) -> Array:
+        return rng.uniform(low, high, (len(ink), 1, 1)).astype(np.float32)
+
+    down, across = np.diff(ink, axis=1)[:, :, 1:], np.diff(ink, axis=2)[:, 1:]
+    outline = np.sqrt(down * down + across * across).sum((1, 2), keepdims=True)
+    width = 2 * ink.sum((1, 2), keepdims=True) / (outline + 1)
+    change = np.clip((each(1.7, 3.7) - width) / 2, -0.55, 0.6) * min(strength, 1)
+    ink = ink + np.abs(change) * (np.where(change > 0, dilate(ink, False), erode(ink, False)) - ink)
+    ink /= np.maximum(ink.max((1, 2), keepdims=True), 64)
+    crispness = np.maximum(each(-0.15, 0.3), 0)
+    varied: Array = np.clip((ink - crispness) * (each(225, 300) / (1 - crispness)), 0, 255)
     return varied
 
 

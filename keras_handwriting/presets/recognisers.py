@@ -41,8 +41,8 @@ def digits(sources: Sources) -> tuple[Plan, Material]:
     card = _card(_DIGITS, "MNIST and generated digits", MNIST_CREDIT, AHCD_CREDIT, OMNIGLOT_CREDIT)
     shapes = _generated(digit_shapes.digit, _DIGITS)
     train, validation = _split(sources.mnist, card)
-    train += _drawn(shapes, 20_000, rng) + _photographed(shapes, 9000, rng)
-    train += _photographed(_traced(sources.mnist), 5000, rng)
+    train += _drawn(shapes, 18_000, rng) + _drawn(_with_specks(shapes), 3000, rng)
+    train += _photographed(shapes, 8000, rng) + _photographed(_traced(sources.mnist), 4000, rng)
     validation += _photographed(shapes, 1000, rng)
 
     alphabets = _omniglot_frames(sources, rng) | _by_label(
@@ -100,7 +100,7 @@ def numbers(sources: Sources) -> tuple[Plan, Material]:
             index for index, one in enumerate(samples.tensors) if one.shape[1] <= 320
         )
 
-    train, held = lines(slice(3000, None), 64_000), lines(slice(3000), 2500)
+    train, held = lines(slice(3000, None), 50_000), lines(slice(3000), 2500)
     validation = held.take(index for index, label in enumerate(held.labels) if UNKNOWN not in label)
     words = [
         tensor for tensor, label in zip(held.tensors, held.labels, strict=True) if UNKNOWN in label
@@ -130,6 +130,18 @@ def _generated(shape: Callable[[str, Rng], Array], labels: tuple[str, ...]) -> W
         return shape(label, rng), label
 
     return write
+
+
+def _with_specks(write: Writer) -> Writer:
+    """Stray dots say nothing about a digit."""
+
+    def specked(rng: Rng) -> tuple[Array, str]:
+        path, label = write(rng)
+        places = rng.normal(0, 0.4, (rng.integers(1, 3), 2))
+        specks = [glyphs.stroke([place, place + rng.normal(0, 0.04, 2)]) for place in places]
+        return glyphs.normalised(np.concatenate([path, *specks])), label
+
+    return specked
 
 
 def _traced(examples: Examples) -> Writer:

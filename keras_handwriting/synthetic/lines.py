@@ -61,7 +61,7 @@ class LineWriter:
             return frame_line(self.pasted(text, rng), frame)[..., None], text
         points, shape = _placed(self.path(text, rng), 28, 3)
         width = pen.uneven_width(points, 28 * pen.log_uniform(rng, 0.04, 0.13), 28, rng)
-        return frame_line(pen.draw(points[::2], width[::2], shape), frame)[..., None], text
+        return frame_line(pen.draw(points, width, shape), frame)[..., None], text
 
     def scene(self, text: str, rng: Rng) -> scenes.Scene:
         size = rng.uniform(24, 46)
@@ -73,7 +73,7 @@ class LineWriter:
         """The pen's path along `text`, whose digits are about 1 high."""
         slant, stretch = rng.normal(0.1, 0.17), np.exp(rng.normal(0, 0.15))
         gap = rng.choice(
-            [rng.uniform(0, 0.2), rng.uniform(0.12, 0.45), rng.uniform(0.3, 1.1)],
+            [rng.uniform(-0.05, 0.2), rng.uniform(0.12, 0.45), rng.uniform(0.3, 1.1)],
             p=[0.35, 0.45, 0.2],
         )
         generated, wobble = rng.choice([0.1, 0.5, 1]), rng.uniform(0.02, 0.11)
@@ -93,7 +93,8 @@ class LineWriter:
                     glyph = glyph * rng.uniform(0.6, 0.9) + (0, rng.uniform(0, 0.15))
                 level = 0.6 * level + rng.normal(0, 0.6 * wobble)
             # Round digits may touch and overlap; a stem or a point would vanish into its neighbour.
-            nearest = 0.16 if {symbol, before} & set("1.-") else -0.04
+            pair = {symbol, before}
+            nearest = 0.16 if pair & set(".-") or pair == {"1"} else 0.08 if "1" in pair else -0.1
             x += max(rng.normal(gap, 0.04 + 0.2 * gap), nearest) + (
                 rng.random() < 0.02
             ) * rng.uniform(0.7, 2)

@@ -34,10 +34,11 @@ def uneven_width(points: Array, width: float, size: float, rng: Rng) -> Array:
     return widths
 
 
-def draw_alone(glyph: Array, rng: Rng, size: int = 40) -> Array:
-    """A glyph as clean ink on its own square, in a pen of random width."""
+def draw_alone(glyph: Array, rng: Rng, size: int | None = None) -> Array:
+    """A glyph as clean ink on its own square, in a pen of random width, coarse or fine."""
+    size = size or int(rng.integers(24, 48))
     points = glyph * size * 0.75 + size / 2
-    width = size * log_uniform(rng, 0.03, 0.1)
+    width = size * log_uniform(rng, 0.035, 0.125)
     return draw(points, uneven_width(points, width, size, rng), (size, size))
 
 

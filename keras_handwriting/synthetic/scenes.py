@@ -89,8 +89,6 @@ def written(
 ) -> Scene:
     """The path `points`, of characters `size` pixels high, in a pen of `widths` times that."""
     width = min(max(size * log_uniform(rng, *widths), 0.45), 11)
-    if width > 4:
-        points = points[::2]
     along = np.maximum(pen.uneven_width(points, width, size, rng), 1.2)
     return on_paper(pen.draw(points, along, shape), min(width / 1.2, 1), rng, around)
 

@@ -9,7 +9,7 @@ from edge import InputError
 from edge.framing import frame_line
 from keras_handwriting.data import Examples
 from keras_handwriting.data.examples import listed
-from keras_handwriting.data.splits import split_validation
+from keras_handwriting.data.splits import balanced, split_validation
 from keras_handwriting.frames import Samples, samples_of
 from keras_handwriting.planning import Plan
 from keras_handwriting.replay import replay_samples
@@ -54,7 +54,9 @@ def gather(plan: Plan, examples: Examples) -> Material:
         ]
     else:
         count = int(np.clip(len(train) // 4, 1500, 6000))
-        rejects = list(noncharacters(np.stack((train + replay).tensors), frame, count, rng))
+        known = train + replay
+        characters = np.stack(known.take(balanced(known.labels, 6000)).tensors)
+        rejects = list(noncharacters(characters, frame, count, rng))
     cut = len(rejects) // 10
     return Material(train, validation, replay, rejects[cut:], rejects[:cut])
 
