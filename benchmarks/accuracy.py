@@ -26,8 +26,10 @@ def read(model: str, examples: Examples) -> list[dict[str, Any]]:
             if not isinstance(image, Path):
                 examples.picture(index).image.save(Path(folder, paths[-1]))
         command = [sys.executable, "-m", "edge", "--model", model, "--format", "json", *paths]
-        output = subprocess.run(command, cwd=folder, capture_output=True, check=True).stdout
-    return [json.loads(line) for line in output.splitlines()]
+        result = subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, check=False)
+    if result.returncode:
+        sys.exit(result.returncode)
+    return [json.loads(line) for line in result.stdout.splitlines()]
 
 
 def score(model: str, name: str, examples: Examples) -> None:

@@ -22,7 +22,7 @@ def expand(inputs: Iterable[str], skipped: Counter[str]) -> Iterator[str]:
             yield name
             continue
         for path in walk(Path(name)):
-            if is_image_name(path):
+            if is_image_name(path) or path.is_dir():  # a locked folder gets its own error
                 yield str(path)
             else:
                 skipped[path.suffix.lower() or "no extension"] += 1

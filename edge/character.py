@@ -91,7 +91,11 @@ def _chosen(
     chosen = _gather(pieces, weights, main, reach)
     box = pieces.around(chosen)
     sides = np.maximum(pieces.widths, pieces.heights)
-    whole = (weights > 0.25 * weights[main]) & (sides > 0.6 * sides[main]) & ~pieces.at_edge
+    large = (weights > 0.25 * weights[main]) & (sides > 0.6 * sides[main])
+    tall = (weights > 0.1 * weights[main]) & (pieces.heights > 0.75 * pieces.heights[main])
+    # At the border a piece is a cut-off neighbour, unless the crop is tight or the piece complete.
+    complete = tall & (pieces.at_edge[main] | (pieces.widths > 0.55 * pieces.heights[main]))
+    whole = np.where(pieces.at_edge, complete, large | tall)
     beside = pieces.gaps(Box(*pieces.boxes[main]))[0] > -0.1 * sides[main]
     return Character(
         pieces.cut_out(ink, chosen),

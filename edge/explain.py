@@ -22,9 +22,16 @@ def explanation(picture: Picture, prepared: Prepared, reading: Reading) -> Image
     sheet = Image.new("RGB", (3 * (_PANEL + _GAP) + _GAP, height), "white")
     for index, (title, panel) in enumerate(panels.items()):
         left = _GAP + index * (_PANEL + _GAP)
-        ImageDraw.Draw(sheet).text((left, 8), title, "black", ImageFont.load_default(18))
+        ImageDraw.Draw(sheet).text((left, 8), title, "black", _font())
         sheet.paste(panel, (left, _TITLE))
     return sheet
+
+
+def _font() -> ImageFont.ImageFont | ImageFont.FreeTypeFont:
+    try:
+        return ImageFont.load_default(16)
+    except TypeError:  # Pillow before 10.1, as on Raspberry Pi OS Bookworm, has one size
+        return ImageFont.load_default()
 
 
 def _annotated(shown: Picture, reading: Reading) -> Image.Image:
@@ -39,14 +46,8 @@ def _annotated(shown: Picture, reading: Reading) -> Image.Image:
             caption = f"{text}  {line.confidence:.0%}{'' if line.accepted else ' unsure'}"
             draw.rectangle(box, outline=colour, width=2)
             corner = (box.left, max(box.top - 20, 0))
-            draw.text(
-                corner,
-                caption,
-                colour,
-                ImageFont.load_default(16),
-                stroke_width=2,
-                stroke_fill="white",
-            )
+            draw.rectangle(draw.textbbox(corner, caption, _font()), "white")
+            draw.text(corner, caption, colour, _font())
     return photo
 
 

@@ -41,9 +41,12 @@ def is_image_name(name: str | PurePath) -> bool:
 
 
 def walk(folder: Path, _above: frozenset[Path] = frozenset()) -> Iterator[Path]:
-    """All files below `folder` that are not hidden, in natural order."""
+    """All files below `folder` that are not hidden, in natural order, and any locked folder."""
     real = folder.resolve()
     if real in _above:  # a link back to a folder that is being read
+        return
+    if _above and not os.access(folder, os.R_OK | os.X_OK):
+        yield folder
         return
     with os.scandir(folder) as listing:
         entries = [(entry.name, entry.is_dir()) for entry in listing if not is_hidden(entry.name)]

@@ -118,7 +118,9 @@ def _open(file: IO[bytes], name: str) -> Image.Image:
     if not head[4:].startswith(_HEIF_BRANDS):
         return Image.open(file, formats=_FORMATS)
     if not _heif_registered():
-        raise InputError(f"{name}: HEIC needs the 'heic' extra: pip install './edge[heic]'")
+        raise InputError(
+            f"{name}: HEIC needs the 'heic' extra, as in edge[heic]: pip install pillow-heif"
+        )
     return Image.open(file, formats=("HEIF",))
 
 
@@ -163,13 +165,20 @@ def _plain(image: Image.Image) -> Image.Image:
 
 def to_uint8(values: Array) -> Array:
     """Scale booleans, floats in 0..1 and integers of up to 16 bits to 0..255."""
-    if values.dtype == np.uint8:
+    if values.dtype == np.uint8 and values.max() != 1:
         return values
-    if values.dtype.kind not in "buif" or not np.isfinite(values).all() or values.min() < 0:
-        raise InputError("image values must be finite numbers, in 0..1, 0..255 or 0..65535")
+    if values.dtype.kind not in "buif" or not np.isfinite(values).all():
+        raise InputError("image values must be finite numbers")
     peak = float(values.max())
-    white = 1.0 if peak <= 1.001 else max(255, 2 ** int(peak).bit_length() - 1)
-    scaled: Array = (values * np.float32(255 / white) + 0.5).astype(np.uint8)
+    # Resizing overshoots a little at both ends.
+    white = (
+        1.0
+        if peak < 1.5
+        else max(255, 2 ** int(peak / (1.2 if values.dtype.kind == "f" else 1)).bit_length() - 1)
+    )
+    if values.min() < -0.25 * white:
+        raise InputError("image values must lie in 0..1, 0..255 or 0..65535")
+    scaled: Array = np.clip(values * np.float32(255 / white) + 0.5, 0, 255).astype(np.uint8)
     return scaled
 
 
@@ -195,8 +204,9 @@ def _opaque(image: Image.Image) -> Image.Image:
     visible = alpha.point(lambda level: 255 * (2 * level > weakest + strongest))
     counts = np.cumsum(image.convert("L").histogram(visible))
     dark, middle, light = np.searchsorted(counts, counts[-1] * np.array([0.001, 0.5, 0.999]))
-    is_photo = light - dark > 32 and counts[-1] > image.width * image.height / 2
-    level = int(middle) if is_photo else 0 if middle > 160 else 255
+    is_large = counts[-1] > image.width * image.height / 2
+    has_paper = light - dark > 32 and (is_large or (dark < 96 and middle > 160))
+    level = int(middle) if has_paper else 0 if middle > 160 else 255
     flat = Image.new("RGB", image.size, (level,) * 3)
     flat.paste(image, mask=alpha)
     return flat

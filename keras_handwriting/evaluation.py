@@ -1,5 +1,6 @@
 """Measure a model on labelled data, as `edge` reads it."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,6 +20,8 @@ from keras_handwriting.data.loading import PathLike
 from keras_handwriting.frames import prepare_all
 from keras_handwriting.importing import adopt
 from keras_handwriting.stored import ModelSource, StoredModel, find_model
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -82,7 +85,10 @@ def evaluate(
     """
     stored = find_model(model)
     dataset = load(data, labels=labels, rename=rename)
-    examples = dataset.held_out if dataset.held_out.labels else dataset.train
+    examples = dataset.held_out
+    if dataset.test and not examples.labels:
+        log.warning("%s has no labels, so this measures %s", examples.source, dataset.train.source)
+        examples = dataset.train
     card, shape, network, recognizer = opened(stored, examples, input_scale, label_order)
     check_labels(examples, card)
     images = list(prepare_all(examples, card, shape))

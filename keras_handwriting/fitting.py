@@ -15,9 +15,12 @@ from converters.files import replacing
 from edge import InputError, Recognizer
 from edge.card import InputKind, with_card
 from edge.preprocessing import Prepared
+from edge.recognizer import PRESETS
 from keras_handwriting import runs
 from keras_handwriting.data import DataSource, Examples, load
+from keras_handwriting.data.label_paths import SCHEMES
 from keras_handwriting.data.loading import PathLike
+from keras_handwriting.data.named import LOADERS
 from keras_handwriting.data.splits import balanced
 from keras_handwriting.evaluation import measure
 from keras_handwriting.exporting import RANGE_SAMPLES
@@ -33,6 +36,14 @@ from keras_handwriting.training.material import gather
 
 _STORED_SAMPLES = 3000
 _IN_MEMORY = "(given in Python)"
+# The options that take a path, each with the names that it takes as well.
+_NAMES = {
+    "data": (*LOADERS,),
+    "test": (*LOADERS,),
+    "base": PRESETS,
+    "labels": SCHEMES,
+    "rename": (),
+}
 log = logging.getLogger(__name__)
 
 TestSplit = tuple[Examples, list[Prepared]]
@@ -132,12 +143,14 @@ def complete(run: Run, plan: Plan, material: Material, test: TestSplit | None) -
     log.info("Exporting to int8 and checking the file")
     rejects = material.noncharacters[: RANGE_SAMPLES // 10]
     ranges = Samples(rejects, [""] * len(rejects)) + typical
+    # A few validation images would not show a loss on the labels that a base model knew.
+    checked = validation + material.replay.take(balanced(material.replay.labels, 500))
     try:
         content = tflite.convert(
-            model, card, ranges.stacked(RANGE_SAMPLES), validation.prepared(), validation.labels
+            model, card, ranges.stacked(RANGE_SAMPLES), checked.prepared(), checked.labels
         )
     except InputError as error:
-        raise type(error)(f"{run.keras_file} is kept, but {error}") from error
+        raise type(error)(f"{run.path}: {error}; model.keras is kept") from error
     recognizer = Recognizer(with_card(content, card))
     if test:
         evaluation = measure(
@@ -171,11 +184,16 @@ def _spread(samples: Samples) -> Samples:
 
 
 def _storable(options: dict[str, Any]) -> dict[str, Any]:
-    def stored(value: Any) -> Any:
-        value = os.fspath(value) if isinstance(value, os.PathLike) else value
-        return value if isinstance(value, str | int) else _IN_MEMORY
+    """Paths are made absolute, so that a run resumes however they are spelled."""
 
-    return {key: stored(value) for key, value in options.items()}
+    def stored(key: str, value: Any) -> Any:
+        if not isinstance(value, str | int | os.PathLike):
+            return _IN_MEMORY
+        if isinstance(value, int) or key not in _NAMES or value in _NAMES[key]:
+            return value
+        return os.path.abspath(value)
+
+    return {key: stored(key, value) for key, value in options.items()}
 
 
 def _digest(samples: Samples) -> str:

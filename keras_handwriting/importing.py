@@ -9,6 +9,7 @@ from keras import layers
 from edge import Card, InputError
 from keras_handwriting.data.examples import Examples, in_natural_order, listed
 from keras_handwriting.stored import StoredModel
+from keras_handwriting.training.calibration import CAUTIOUS_THRESHOLD
 
 INPUT_SCALES = {"0..1": (1 / 255, 0.0), "0..255": (1.0, 0.0), "-1..1": (2 / 255, -1.0)}
 
@@ -43,8 +44,11 @@ def adopt(
     if inputs.shape[1:] != own_shape:
         x = layers.Reshape(own_shape)(x)
     wrapped = keras.Model(inputs, _without_softmax(model)(x), name="imported")
+    # Any of the data may have trained the model, so none of it can calibrate.
     return wrapped, Card(
-        labels, data=f"imported from {stored.keras_file and stored.keras_file.name}"
+        labels,
+        threshold=CAUTIOUS_THRESHOLD,
+        data=f"imported from {stored.keras_file and stored.keras_file.name}",
     )
 
 

@@ -19,7 +19,7 @@ def predict(model: str, data: str, out: Path) -> tuple[int, int]:
     stored = find_model(model)
     if stored.card is None:
         raise InputError(f"{model}: has no model card; export it --to tflite first")
-    examples = load(data).held_out
+    examples = load(data, labels="none").held_out
     card, shape, network, recognizer = opened(stored, examples)
     images = list(prepare_all(examples, card, shape))
     readings = measure(card, images, [], None if recognizer else network, recognizer).readings

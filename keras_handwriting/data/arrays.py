@@ -1,5 +1,6 @@
 """NumPy arrays, in memory or in an `.npz` file."""
 
+import logging
 import re
 import zipfile
 from collections.abc import Sequence
@@ -13,13 +14,15 @@ from edge.images import to_uint8
 from keras_handwriting.data.examples import Content, Examples, clean_label, listed
 from keras_handwriting.data.tree import check_size, damage_named, opened
 
-_KEYS = [
-    (("x_train", "y_train"), ("x_test", "y_test")),
-    (("train_images", "train_labels"), ("test_images", "test_labels")),
-    (("x", "y"), None),
-    (("images", "labels"), None),
-    (("arr_0", "arr_1"), None),
+_TRAIN_KEYS = [
+    ("x_train", "y_train"),
+    ("train_images", "train_labels"),
+    ("x", "y"),
+    ("images", "labels"),
+    ("arr_0", "arr_1"),
 ]
+_TEST_KEYS = [("x_test", "y_test"), ("test_images", "test_labels"), ("arr_2", "arr_3")]
+log = logging.getLogger(__name__)
 
 
 def from_arrays(images: Any, labels: Any = None, source: str = "arrays") -> Examples:
@@ -47,15 +50,19 @@ def read_npz(content: Content, name: str) -> tuple[Examples, Examples | None]:
             raise InputError(
                 f"{name}: must hold plain number and string arrays ({error})"
             ) from error
-    for train, test in _KEYS:
-        if train[0] in arrays:
-            first = from_arrays(arrays[train[0]], arrays.get(train[1]), name)
-            if test and test[0] in arrays:
-                return first, from_arrays(arrays[test[0]], arrays.get(test[1]), name)
-            return first, None
-    raise InputError(
-        f"{name}: needs arrays named x and y, or x_train and y_train, but has {listed(arrays)}"
-    )
+
+    def take(keys: list[tuple[str, str]]) -> Examples | None:
+        images, labels = next((pair for pair in keys if pair[0] in arrays), ("", ""))
+        return from_arrays(arrays.pop(images), arrays.pop(labels, None), name) if images else None
+
+    train, test = take(_TRAIN_KEYS), take(_TEST_KEYS)
+    if train is None:
+        raise InputError(
+            f"{name}: needs arrays named x and y, or x_train and y_train, but has {listed(arrays)}"
+        )
+    if arrays:
+        log.warning("%s: left out the arrays %s", name, listed(arrays))
+    return train, test
 
 
 def whole_number_labels(labels: list[str]) -> list[str]:
@@ -88,6 +95,8 @@ def _strings(labels: Array, source: str) -> list[str]:
         raise InputError(
             f"{source}: needs one label for each image, not an array of {labels.shape}"
         )
+    if labels.dtype.kind == "S":
+        labels = np.char.decode(labels, "utf-8", "backslashreplace")
     strings = [clean_label(label) for label in labels.astype(str).tolist()]
     if "" in strings or (labels.dtype.kind == "f" and "nan" in strings):
         raise InputError(f"{source}: a label is empty; give every image one")

@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from edge.arrays import Array
 from edge.errors import InputError
@@ -11,6 +12,14 @@ from edge.files import natural_key
 from edge.images import Picture, decode
 
 Content = Path | bytes
+
+
+class Entry(NamedTuple):
+    """What is known about one image file."""
+
+    label: str
+    writer: str = ""
+    split: str = ""
 
 
 @dataclass(frozen=True)

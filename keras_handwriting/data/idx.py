@@ -2,6 +2,7 @@
 
 import gzip
 import math
+import posixpath
 import re
 
 import numpy as np
@@ -38,27 +39,30 @@ def read_examples(tree: Tree, images_name: str, source: str) -> Examples:
     prefix = IMAGES_NAME.sub(r"\1", images_name.rpartition("/")[2])
     if prefix.lower().startswith("emnist"):
         images = images.swapaxes(1, 2)
-    labels_name = _find(tree, re.escape(prefix) + r"labels[-._]idx1[-._]ubyte(\.gz)?")
+    labels_name = _find(tree, images_name, re.escape(prefix) + r"labels[-._]idx1[-._]ubyte(\.gz)?")
     if labels_name is None:
         raise InputError(
             f"{source}/{images_name}: its labels, {prefix}labels-idx1-ubyte, are missing"
         )
     numbers = read_idx(tree[labels_name], f"{source}/{labels_name}", 1)
-    characters = _emnist_characters(tree, prefix, source)
+    characters = _emnist_characters(tree, images_name, prefix, source)
     labels = [characters.get(number, str(number)) for number in numbers.tolist()]
     return Examples(f"{source}/{images_name}", images).with_labels(labels, labels_name)
 
 
-def _find(tree: Tree, pattern: str) -> str | None:
+def _find(tree: Tree, beside: str, pattern: str) -> str | None:
+    """The file of that name whose folder is nearest to that of `beside`."""
     matches = (
         name for name in tree if re.fullmatch(pattern, name.rpartition("/")[2], re.IGNORECASE)
     )
-    return next(matches, None)
+    return max(matches, key=lambda name: len(posixpath.commonpath([name, beside])), default=None)
 
 
-def _emnist_characters(tree: Tree, prefix: str, source: str) -> dict[int, str]:
+def _emnist_characters(tree: Tree, images_name: str, prefix: str, source: str) -> dict[int, str]:
     """EMNIST's mapping file gives each label's character code."""
-    name = _find(tree, re.escape(re.sub(r"(train|test)-$", "", prefix)) + r"mapping\.txt")
+    name = _find(
+        tree, images_name, re.escape(re.sub(r"(train|test)-$", "", prefix)) + r"mapping\.txt"
+    )
     if name is None:
         return {}
     try:

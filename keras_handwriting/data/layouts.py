@@ -1,22 +1,27 @@
 """Work out what a file, folder or archive holds, and hand it to the right reader."""
 
+import gzip
+import hashlib
 import posixpath
 import re
+from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 
 from edge.errors import InputError
 from edge.files import is_image_name
 from keras_handwriting.data import ahcd, cifar, idx
-from keras_handwriting.data.arrays import read_npz, whole_number_labels
-from keras_handwriting.data.examples import Content, Examples, listed
-from keras_handwriting.data.image_files import SCHEMES, read_images
-from keras_handwriting.data.pixel_csv import read_pixel_csv
-from keras_handwriting.data.tables import read_label_list
-from keras_handwriting.data.tree import Tree, is_archive, read_tree
+from keras_handwriting.data.arrays import read_npz
+from keras_handwriting.data.csv_files import pixel_tables, read_csv
+from keras_handwriting.data.examples import Examples, listed
+from keras_handwriting.data.image_files import read_images
+from keras_handwriting.data.label_paths import SCHEMES
+from keras_handwriting.data.tree import Tree, damage_named, is_archive, opened, read_tree
 
 Splits = tuple[Examples, Examples | None]
-_TEST_NAME = re.compile(r"test|t10k", re.IGNORECASE)
+_TEST_NAME = re.compile(r"(?i:(?<![a-z])test|t10k)|Test")
+_FEW_PICTURES = 3  # fewer than this beside tables or archives are illustrations, not the data
+_COMPARED_BYTES = 100_000_000
 
 
 def read_path(path: Path, labels: str | None) -> Splits:
@@ -42,7 +47,7 @@ def read_path(path: Path, labels: str | None) -> Splits:
     if name.lower().endswith(".npz"):
         return read_npz(path, str(path))
     if name.lower().endswith((".csv", ".tsv", ".txt")):
-        return _read_csv(siblings, name, folder, table), None
+        return read_csv(siblings, name, folder, table), None
     if idx.IMAGES_NAME.fullmatch(name):
         return idx.read_examples(siblings, name, folder), None
     if is_image_name(name):
@@ -54,34 +59,24 @@ def _read_tree(tree: Tree, path: Path, scheme: str | None, table: Path | None) -
     source = str(path)
 
     def named(matches: Callable[[str], object]) -> list[str]:
-        # The same file is often there twice: unpacked and gzipped, or in a second folder.
-        found = {
-            posixpath.basename(name).removesuffix(".gz"): name for name in tree if matches(name)
-        }
-        return list(found.values())
+        return [name for name in tree if matches(name)]
 
     if names := named(lambda name: idx.IMAGES_NAME.fullmatch(posixpath.basename(name))):
-        return _split(names, lambda name: idx.read_examples(tree, name, source), source)
+        return _split(tree, names, lambda name: idx.read_examples(tree, name, source), source)
     if names := named(ahcd.IMAGES_NAME.search):
-        return _split(names, lambda name: _read_csv(tree, name, source, None), source)
+        return _split(tree, names, lambda name: read_csv(tree, name, source, None), source)
     if named(cifar.BATCH_NAME.search):
         return cifar.read_batches(tree, source)
     if path.is_dir() and ahcd.ZIP_NAME in tree:
         return read_path(path / ahcd.ZIP_NAME, None)
-    csvs = named(
-        lambda name: (
-            re.search(r"(?i)\.[ct]sv$", name)
-            and not re.search(r"(?i)label|submission", posixpath.basename(name))
-        )
-    )
+    csvs = pixel_tables(tree, source) if sum(map(is_image_name, tree)) < _FEW_PICTURES else []
     packed = named(
         lambda name: name.lower().endswith(".npz") or (path.is_dir() and is_archive(name))
     )
-    # One or two pictures beside tables or archives are illustrations, not the data.
-    if sum(map(is_image_name, tree)) > (2 if csvs or packed else 0):
+    if sum(map(is_image_name, tree)) >= (_FEW_PICTURES if csvs or packed else 1):
         return read_images(tree, source, scheme, (table, str(table)) if table else None)
     if csvs:
-        return _split(csvs, lambda name: _read_csv(tree, name, source, table), source)
+        return _split(tree, csvs, lambda name: read_csv(tree, name, source, table), source)
     if len(packed) > 1:
         raise InputError(
             f"{source}: holds {listed(packed, 4)}; pass one as --data, and one as --test"
@@ -93,10 +88,12 @@ def _read_tree(tree: Tree, path: Path, scheme: str | None, table: Path | None) -
     raise InputError(f"{source}: holds no images and no CSV, IDX or .npz data")
 
 
-def _split(names: list[str], read: Callable[[str], Examples], source: str) -> Splits:
+def _split(tree: Tree, names: list[str], read: Callable[[str], Examples], source: str) -> Splits:
+    names = _without_copies(tree, names, source)
     if len(names) == 1:
         return read(names[0]), None
-    tests = [name for name in names if _TEST_NAME.search(posixpath.basename(name))]
+    wrapper = posixpath.commonpath(names)
+    tests = [name for name in names if _TEST_NAME.search(name.removeprefix(wrapper))]
     trains = [name for name in names if name not in tests]
     if len(tests) != 1 or len(trains) != 1:
         raise InputError(
@@ -105,21 +102,19 @@ def _split(names: list[str], read: Callable[[str], Examples], source: str) -> Sp
     return read(trains[0]), read(tests[0])
 
 
-def _read_csv(tree: Tree, name: str, source: str, table: Path | None) -> Examples:
-    examples = read_pixel_csv(tree[name], f"{source}/{name}".removeprefix("./"))
-    partner = None if examples.labels else _label_file(tree, name)
-    labels: tuple[Content, str] | None = (tree[partner], f"{source}/{partner}") if partner else None
-    if labels := (table, str(table)) if table else labels:
-        strings = whole_number_labels(read_label_list(*labels))
-        examples = examples.with_labels(strings, labels[1])
-    return ahcd.upright_letters(examples) if ahcd.IMAGES_NAME.search(name) else examples
+def _without_copies(tree: Tree, names: list[str], source: str) -> list[str]:
+    """The same file is often there twice: gzipped as well, or in a second folder."""
+    twins = defaultdict(list)
+    for name in names:
+        twins[posixpath.basename(name).removesuffix(".gz")].append(name)
 
+    def digest(name: str) -> bytes:
+        with damage_named(f"{source}/{name}"), opened(tree[name]) as raw:
+            file = gzip.GzipFile(fileobj=raw) if name.endswith(".gz") else raw
+            return hashlib.sha256(file.read(_COMPARED_BYTES)).digest()
 
-def _label_file(tree: Tree, name: str) -> str | None:
-    """The CSV file that is named like `name`, but for "labels" in place of "images"."""
-
-    def rest(file: str) -> str:
-        return re.sub(r"images?|pixels|data|labels?|\d+x\d+|[\s_-]", "", file.lower())
-
-    labels = (file for file in tree if "label" in posixpath.basename(file).lower() and file != name)
-    return next((file for file in labels if rest(file) == rest(name)), None)
+    distinct = (
+        group if len(group) == 1 else {digest(name): name for name in group}.values()
+        for group in twins.values()
+    )
+    return [name for group in distinct for name in group]

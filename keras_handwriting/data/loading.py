@@ -27,8 +27,8 @@ def load(
 
         dataset = kh.data.load("my-letters/")
 
-    `labels` is "folders", "subfolders", "names" or a CSV file, for when the layout does not say
-    where the labels are. `rename` is a CSV file of old and new labels.
+    `labels` is "folders", "subfolders", "paths", "names", "none" or a CSV file, for when the layout
+    does not say where the labels are. `rename` is a CSV file of old and new labels.
     """
     hint = None if labels is None else os.fspath(labels)
     dataset = _read(data, hint)

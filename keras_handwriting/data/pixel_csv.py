@@ -25,9 +25,9 @@ from keras_handwriting.data.tables import (
     separator_of,
 )
 
-_ID_COLUMNS = ("imageid", "id", "index", "unnamed:0", "")
+ID_COLUMNS = ("imageid", "id", "index", "unnamed:0", "")
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
-_FEWEST_PIXELS = 16
+FEWEST_PIXELS = 16
 _CHUNK_ROWS = 10_000
 
 
@@ -72,7 +72,7 @@ def read_pixel_csv(content: Content, name: str) -> Examples:
 def _layout(file: TextIO, name: str) -> _Layout:
     separator = separator_of(file)
     sample = list(itertools.islice(rows_of(file, separator), 200))
-    rows = list(itertools.dropwhile(lambda row: len(row.cells) < _FEWEST_PIXELS, sample))
+    rows = list(itertools.dropwhile(lambda row: len(row.cells) < FEWEST_PIXELS, sample))
     if not rows:
         raise InputError(
             f"{name}: no rows of pixels; a table of paths and labels must be named labels.csv"
@@ -86,10 +86,10 @@ def _layout(file: TextIO, name: str) -> _Layout:
     )
     body = [row for row in rows[has_header:] if len(row.cells) == width]
     label = column(first.cells, LABEL_COLUMNS) if has_header else None
-    identifier = column(first.cells, _ID_COLUMNS) if has_header else None
+    identifier = column(first.cells, ID_COLUMNS) if has_header else None
     count = width - (label is not None) - (identifier is not None)
     if label is None and _is_square(count - 1):
-        label, count = _label_place(body, int(identifier == 0), width - 1), count - 1
+        label, count = _label_place(file, separator, int(identifier == 0), width - 1), count - 1
     if not _is_square(count):
         raise InputError(
             f"{name}: {count} pixel columns do not make a square image; remove other columns, "
@@ -122,15 +122,30 @@ def _is_square(count: int) -> bool:
     return math.isqrt(count) ** 2 == count
 
 
-def _label_place(rows: list[Row], first: int, last: int) -> int:
-    """Labels come first, unless only the last column looks like them."""
-    firsts, lasts = ({row.cells[place] for row in rows} for place in (first, last))
-    if not all(map(_NUMBER.fullmatch, firsts)):
-        return first
-    is_last = not any(map(_NUMBER.fullmatch, lasts)) or (
-        len(lasts) > 1 and firsts <= {"0", "0.0", "255"}
+def _label_place(file: TextIO, separator: str, first: int, last: int) -> int:
+    """Labels come first, unless that column is as steady as a corner pixel and the last is not."""
+    file.seek(0)
+    lines = (line.rstrip(f" \n{separator}") for line in file)
+    ends = [
+        (line.split(separator, first + 1)[first], line.rpartition(separator)[2])
+        for line in lines
+        if line.count(separator) == last
+    ]
+    firsts, lasts = (
+        Counter(cell.strip(' "') for cell in cells)
+        for cells in zip(*ends or [("", "")], strict=True)
     )
-    return last if is_last else first
+    (usual_first, first_count), (usual_last, last_count) = (
+        firsts.most_common(1)[0],
+        lasts.most_common(1)[0],
+    )
+    if not _NUMBER.fullmatch(usual_first):
+        return first
+    return (
+        last
+        if not _NUMBER.fullmatch(usual_last) or last_count < first_count > 0.8 * len(ends)
+        else first
+    )
 
 
 def _chunks(file: TextIO, layout: _Layout, name: str) -> Iterator[pd.DataFrame]:

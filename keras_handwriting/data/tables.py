@@ -12,7 +12,7 @@ from edge.errors import InputError
 from keras_handwriting.data.examples import Content, clean_label
 from keras_handwriting.data.tree import opened
 
-LABEL_COLUMNS = ("label", "labels", "class", "target", "y", "text")
+LABEL_COLUMNS = ("label", "labels", "class", "target", "text", "y")
 _SAMPLE_LINES = 50
 
 
@@ -60,22 +60,6 @@ def column(header: list[str], names: tuple[str, ...]) -> int | None:
     """The place of the first of `names` in a header, whatever its case and spacing."""
     plain = [re.sub(r"[\s_-]", "", cell).casefold() for cell in header]
     return next((plain.index(name) for name in names if name in plain), None)
-
-
-def read_label_list(content: Content, name: str) -> list[str]:
-    """One label a row, beside a file of pixels."""
-    rows = read_rows(content, name)
-    place, width = 0, 1
-    for index, row in enumerate(rows[:_SAMPLE_LINES]):
-        if (found := column(row.cells, LABEL_COLUMNS[:4])) is not None:
-            rows, place, width = rows[index + 1 :], found, len(row.cells)
-            break
-    for row in rows:
-        if not place < len(row.cells) <= width or not row.cells[place]:
-            raise InputError(
-                f"{name}, line {row.line}: needs one label, or a header with a 'label' column"
-            )
-    return [clean_label(row.cells[place]) for row in rows]
 
 
 def read_renames(content: Content, name: str) -> dict[str, str]:

@@ -52,6 +52,8 @@ def check_size(name: object, size: int, count: int = 1) -> None:
 def damage_named(name: object) -> Iterator[None]:
     try:
         yield
+    except NotImplementedError as error:
+        raise InputError(f"{name}: {error}; unpack it first") from error
     except _DAMAGE as error:
         cause = getattr(error, "strerror", None) or f"damaged or cut short ({error})"
         raise InputError(f"{name}: {cause.splitlines()[0]}") from error
@@ -64,7 +66,7 @@ def _zip_files(path: Path) -> Iterator[tuple[str, bytes]]:
         for entry in entries:
             if entry.flag_bits & 1:
                 raise InputError(f"{path}: is protected by a password; unpack it first")
-            if not entry.is_dir() and (name := _visible(_zip_name(entry))):
+            if not entry.filename.endswith(("/", "\\")) and (name := _visible(_zip_name(entry))):
                 yield name, archive.read(entry)
 
 
@@ -72,7 +74,7 @@ def _zip_name(entry: zipfile.ZipInfo) -> str:
     """macOS and Info-ZIP write UTF-8 names without the flag that says so."""
     if entry.flag_bits & 0x800 or entry.filename != entry.orig_filename:
         return entry.filename
-    return entry.filename.encode("cp437").decode("utf-8", "backslashreplace")
+    return entry.filename.encode("cp437").decode("utf-8", "replace")
 
 
 def _tar_files(path: Path) -> Iterator[tuple[str, bytes]]:
@@ -90,5 +92,5 @@ def _tar_files(path: Path) -> Iterator[tuple[str, bytes]]:
 
 
 def _visible(name: str) -> str | None:
-    parts = [part for part in name.split("/") if part not in ("", ".")]
+    parts = [part for part in name.replace("\\", "/").split("/") if part not in ("", ".")]
     return None if any(map(is_hidden, parts)) else "/".join(parts)

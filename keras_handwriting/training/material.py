@@ -13,6 +13,7 @@ from keras_handwriting.data.splits import balanced, split_validation
 from keras_handwriting.frames import Samples, samples_of
 from keras_handwriting.planning import Plan
 from keras_handwriting.replay import replay_samples
+from keras_handwriting.runs import Run
 from keras_handwriting.synthetic import glyphs, pen
 from keras_handwriting.synthetic.noncharacters import noncharacters
 from keras_handwriting.training.course import Material
@@ -26,11 +27,12 @@ def gather(plan: Plan, examples: Examples) -> Material:
     samples, kept = _usable(plan, examples)
     classes = samples.labels if plan.card.task == "character" else [""] * len(samples)
     writers = examples.writers and [examples.writers[index] for index in kept]
-    train, validation = map(
-        samples.take, split_validation(classes, writers, plan.recipe.validation, plan.seed)
-    )
+    parts = split_validation(classes, writers, plan.recipe.validation, plan.seed)
+    if plan.base and plan.base.run:
+        parts = _unseen_validation(samples, *parts, plan.base.run)
+    train, validation = map(samples.take, parts)
     replay = _replay(plan)
-    if not validation:  # one image a class, to adapt a model: the export is checked on its old data
+    if not validation:  # one image a class, to adapt a model: its replayed samples stand in
         cut = len(replay) // 60
         validation, replay = replay.take(range(cut)), replay.take(range(cut, len(replay)))
     if not validation:
@@ -59,6 +61,21 @@ def gather(plan: Plan, examples: Examples) -> Material:
         rejects = list(noncharacters(characters, frame, count, rng))
     cut = len(rejects) // 10
     return Material(train, validation, replay, rejects[cut:], rejects[:cut])
+
+
+def _unseen_validation(
+    samples: Samples, train: list[int], validation: list[int], base: Run
+) -> tuple[list[int], list[int]]:
+    """Keep a base run's own images on the side that they were on, as far as it stored them."""
+    trained, held = (
+        {tensor.tobytes() for tensor in base.samples(split).tensors}
+        for split in ("train", "validation")
+    )
+    keys = [tensor.tobytes() for tensor in samples.tensors]
+    chosen = {index for index in validation if keys[index] not in trained}
+    chosen |= {index for index in train + validation if keys[index] in held}
+    rest = [index for index in range(len(samples)) if index not in chosen]
+    return (rest, sorted(chosen)) if rest and chosen else (train, validation)
 
 
 def _usable(plan: Plan, examples: Examples) -> tuple[Samples, list[int]]:

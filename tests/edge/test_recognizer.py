@@ -55,6 +55,12 @@ def test_several_characters_point_to_numbers(digits, text):
     assert "numbers" in digits.read(photo(ink(text, pitch=0.75))).reason
 
 
+@pytest.mark.parametrize("text", ["14", "40", "10", "71"])
+def test_two_digits_cropped_tightly_are_not_accepted(digits, text):
+    mask = ink(text)
+    assert not digits.read(mask.crop(mask.getbbox())).accepted
+
+
 def test_arabic_keeps_its_dots():
     arabic = Recognizer("arabic")
     assert [arabic.read(image).text for image in (ink("ت"), photo(ink("ت")))] == ["ت", "ت"]

@@ -154,6 +154,51 @@ def test_a_pair_of_csv_files(tmp_path):
     assert_digits(load(tmp_path / "train_images.csv").train)
 
 
+def test_labels_with_ids_are_matched_by_id(tmp_path):
+    rows = list(enumerate(ROWS))
+    files = {
+        "X_train.csv": table([["id", *HEADER[1:]], *([str(n), *row[1:]] for n, row in rows)]),
+        "y_train.csv": table([["id", "label"], *([str(n), row[0]] for n, row in rows[::-1])]),
+    }
+    assert_digits(load(write(tmp_path, files)).train)
+
+
+@pytest.mark.parametrize(
+    "names", [("train/data.csv", "test/data.csv"), ("train_labeled.csv", "test.csv")]
+)
+def test_the_test_table_stays_out_of_training(tmp_path, names):
+    dataset = load(write(tmp_path, {names[0]: table(ROWS), names[1]: table(ROWS[:2])}))
+    assert (len(dataset.train), len(dataset.test)) == (6, 2)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        images("training_set/a/1.png", "val/b/2.png", "test_set/a/3.png"),
+        images("1.png", "2.png", "3.png")
+        | {"labels.csv": "path,label,split\n1.png,a,train\n2.png,b,train\n3.png,a,test"},
+    ],
+)
+def test_test_images_stay_out_of_training(tmp_path, files):
+    dataset = load(write(tmp_path, files))
+    assert (dataset.train.labels, dataset.test.labels) == (["a", "b"], ["a"])
+
+
+def test_one_class_folder_and_every_page_of_a_tiff(tmp_path):
+    write(tmp_path, images("7/0_ann.png"))
+    ink("7").save(tmp_path / "7/scan.tif", save_all=True, append_images=[ink("7")])
+    assert load(tmp_path).train.labels == ["7"] * 3
+
+
+def test_idx_files_pair_up_within_their_folder(tmp_path):
+    for split, labels in (("test", np.zeros(6)), ("train", np.array(LABELS, int))):
+        pixels = IMAGES if split == "train" else IMAGES[::-1]
+        write(
+            tmp_path / split, {"images-idx3-ubyte": idx(pixels), "labels-idx1-ubyte": idx(labels)}
+        )
+    assert_digits(load(tmp_path).train)
+
+
 def test_ahcd_is_upright_and_labelled_with_letters(tmp_path):
     upright = np.pad(IMAGES[:2], ((0, 0), (2, 2), (2, 2)))
     rows = table([list(map(str, image.T.ravel())) for image in upright])
@@ -224,7 +269,7 @@ BAD = {
         "a-images-idx3-ubyte": idx(IMAGES),
         "a-labels-idx1-ubyte": idx(np.zeros(5)),
     },
-    r"a\.csv, b\.csv; pass one": {"a.csv": "", "b.csv": ""},
+    r"a\.csv, b\.csv; pass one": {"a.csv": table(ROWS), "b.csv": table(ROWS)},
     r"d\.zip: damaged": {"d.zip": "no zip"},
     r"is a pickle": {"data_batch_1": ""},
     r"holds no images": {"notes.txt": ""},
