@@ -4,18 +4,26 @@ import argparse
 import sys
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import closing, suppress
 from pathlib import Path
 
 from edge.batch import FileReader, expand
+from edge.camera import steady_readings
 from edge.errors import InputError
-from edge.output import Printer, printable
+from edge.output import Printer, print_timed, printable
 from edge.recognizer import PRESETS, Recognizer
+from edge.sources import shots
 from edge.terminal import run_command
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    options = _parser().parse_args(argv)
-    return run_command(lambda: _read_files(options))
+    parser = _parser()
+    options = parser.parse_intermixed_args(argv)
+    if bool(options.images) == bool(options.camera):
+        parser.error("give images or folders, or else --camera")
+    if options.camera and options.explain:
+        parser.error("--explain is for image files, not --camera")
+    return run_command(lambda: _watch(options) if options.camera else _read_files(options))
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -23,7 +31,7 @@ def _parser() -> argparse.ArgumentParser:
         prog="python -m edge", description="Read handwriting in images."
     )
     add = parser.add_argument
-    add("images", nargs="+", metavar="IMAGE_OR_FOLDER")
+    add("images", nargs="*", metavar="IMAGE_OR_FOLDER")
     add(
         "--model",
         default="digits",
@@ -43,6 +51,13 @@ def _parser() -> argparse.ArgumentParser:
         metavar="FOLDER",
         help="write a picture of the photo, the ink found and the model's input",
     )
+    add(
+        "--camera",
+        nargs="?",
+        const="auto",
+        metavar="SOURCE",
+        help="pi, a USB camera's number, a stream's URL or a video file (default: pi, or else 0)",
+    )
     return parser
 
 
@@ -54,6 +69,14 @@ def _region(text: str) -> tuple[int, int, int, int]:
     if not (0 <= left < right and 0 <= top < bottom):
         raise argparse.ArgumentTypeError(f"needs LEFT < RIGHT and TOP < BOTTOM, not '{text}'")
     return left, top, right, bottom
+
+
+def _watch(options: argparse.Namespace) -> int:
+    recognizer = Recognizer(options.model, options.pattern)
+    # Ctrl-C is the normal way to stop a camera.
+    with suppress(KeyboardInterrupt), closing(shots(options.camera)) as frames:
+        print_timed(steady_readings(recognizer, frames, options.crop), options.format)
+    return 0
 
 
 def _read_files(options: argparse.Namespace) -> int:

@@ -4,6 +4,7 @@ import csv
 import json
 import re
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from edge.reading import Reading
@@ -33,6 +34,21 @@ class Result:
     reading: Reading | None = None
     page: int = 1
     error: str = ""
+
+
+def print_timed(readings: Iterable[tuple[str, Reading]], style: str) -> None:
+    """A camera's readings, each as soon as it comes."""
+    table = csv.writer(sys.stdout, lineterminator="\n")
+    if style == "csv":
+        table.writerow(["time", "text", "confidence"])
+    for time, reading in readings:
+        if style == "csv":
+            table.writerow([time, spreadsheet_safe(reading.text), f"{reading.confidence:.4f}"])
+        elif style == "json":
+            print(json.dumps({"time": time} | reading.as_dict(), ensure_ascii=False))
+        else:
+            print(time, printable(reading.text.replace("\n", " | ")))
+        sys.stdout.flush()
 
 
 def spreadsheet_safe(text: str) -> str:

@@ -107,11 +107,21 @@ def _parser() -> argparse.ArgumentParser:
     export = command("export", "write a model in another format, and check the file")
     add = export.add_argument
     add("model", metavar="MODEL", help=_MODEL)
-    add("--to", required=True, choices=("tflite", "h5"))
+    add("--to", required=True, choices=("tflite", "h5", "tfjs", "web"))
     add("--out", metavar="PATH", help="default: in the run folder, or else in this one")
     add("--data", help="labelled data to check the file on (default: the run's own samples)")
     _label_options(export)
     _import_options(export)
+
+    draw = command("draw", "open a web page on which you draw for a model")
+    draw.add_argument("model", nargs="?", default="digits", metavar="MODEL", help="default: digits")
+    for page in (export, draw):
+        page.add_argument(
+            "--tfjs",
+            dest="local_tfjs",
+            metavar="FILE",
+            help="put this tf.min.js inside the web page, for use offline",
+        )
     return parser
 
 
@@ -120,7 +130,7 @@ def _label_options(parser: argparse.ArgumentParser) -> None:
     add(
         "--labels",
         metavar="WHERE",
-        help="where the labels are, if that is unclear: folders, subfolders, names, or a CSV file",
+        help="where the labels are: folders, subfolders, paths, names, or a CSV file",
     )
     add("--rename", metavar="TABLE", help="a CSV file with two columns: old label, new label")
 

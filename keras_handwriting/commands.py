@@ -3,6 +3,7 @@
 import json
 import shlex
 import sys
+import webbrowser
 from pathlib import Path
 from typing import Any
 
@@ -46,7 +47,16 @@ def predict(model: str, data: str, out: Path) -> None:
 
 def export(**options: Any) -> None:
     path = exporting.export(**options)
-    print(f"Wrote {path} ({path.stat().st_size / 1000:.0f} KB)")
+    print(f"Wrote {path}" + (f" ({path.stat().st_size / 1000:.0f} KB)" if path.is_file() else ""))
+
+
+def draw(model: str, local_tfjs: str | None) -> None:
+    # Not in the temporary folder, which sandboxed browsers cannot see.
+    out = runs.RUNS / f"draw-{Path(model).resolve().name}.html"
+    url = exporting.export(model, "web", out, local_tfjs=local_tfjs).resolve().as_uri()
+    print(url, flush=True)
+    if not webbrowser.open(url):
+        print("No browser was found; open the address above in one", file=sys.stderr)
 
 
 def _print_figures(figures: dict[str, Any], what: str) -> None:

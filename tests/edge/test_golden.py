@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from drawing import mnist
+from drawing import golden_inks, mnist
 from PIL import Image
 
 from edge import Recognizer
@@ -22,19 +22,16 @@ CONFIDENCE_TOLERANCE = 0.05  # the two interpreters round differently
 
 
 def frames():
-    digits = mnist()[0][:12] / np.float32(255)
-    inks = [
-        *digits[:10],
-        np.kron(digits[10], np.ones((9, 9), np.float32)),
-        np.eye(300, dtype=np.float32),
-    ]
+    digits = mnist()[0][:6] / np.float32(255)
     line = np.hstack(
         [
             np.roll(np.pad(digit, ((0, 12), (0, 0))), 2 * place, 0)
-            for place, digit in enumerate(digits[:6])
+            for place, digit in enumerate(digits)
         ]
     )
-    return np.hstack([*(frame_character(ink, Frame()) for ink in inks), frame_line(line, Frame())])
+    return np.hstack(
+        [*(frame_character(ink, Frame()) for ink in golden_inks()), frame_line(line, Frame())]
+    )
 
 
 def readings(preset):

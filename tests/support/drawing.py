@@ -122,6 +122,16 @@ def mnist(split="t10k"):
     )
 
 
+def golden_inks():
+    """The inputs of the golden frames: digits, a large fat one, and a hairline."""
+    digits = mnist()[0][:11] / np.float32(255)
+    return [
+        *digits[:10],
+        np.kron(digits[10], np.ones((9, 9), np.float32)),
+        np.eye(300, dtype=np.float32),
+    ]
+
+
 def python(*arguments, cwd, **options):
     """Run Python as a user would, away from the checkout."""
     command = [sys.executable, *map(str, arguments)]

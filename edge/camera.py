@@ -1,0 +1,38 @@
+"""Turn a flow of frames into one reading for each thing that is held up to the camera."""
+
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+
+from edge.reading import Reading
+from edge.recognizer import Recognizer, Region
+from edge.sources import Shot
+
+STEADY_FRAMES = 5
+
+
+def steady_readings(
+    recognizer: Recognizer, shots: Iterable[Shot], crop: Region | None = None
+) -> Iterator[tuple[str, Reading]]:
+    """Each accepted reading that holds for several frames, with its time.
+
+        for time, reading in steady_readings(Recognizer(), edge.sources.shots()): ...
+
+    The same text comes again only after another, or after the view was empty for as long.
+    """
+    reported, current, streak = "", None, 0
+    for shot in shots:
+        reading = recognizer.read(shot.pixels, crop)
+        # "" is an empty view, and None an unsure one, such as a hand that passes by.
+        seen = reading.text if reading.accepted else None if reading.box else ""
+        current, streak = seen, streak + 1 if seen == current else 1
+        if seen is not None and streak == STEADY_FRAMES and seen != reported:
+            reported = seen
+            if seen:
+                yield _stamp(shot), reading
+
+
+def _stamp(shot: Shot) -> str:
+    if isinstance(shot.time, datetime):
+        return shot.time.isoformat(timespec="milliseconds")
+    minutes, seconds = divmod(shot.time.total_seconds(), 60)
+    return f"{minutes // 60:02.0f}:{minutes % 60:02.0f}:{seconds:06.3f}"
