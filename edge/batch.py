@@ -38,9 +38,7 @@ class FileReader:
         """A result for each page, up to the first error."""
         results: list[Result] = []
         try:
-            for picture in pages(
-                path, full_size=bool(self.crop) or self.recognizer.card.needs_detail
-            ):
+            for picture in pages(path):
                 prepared = self.recognizer.prepare(picture, self.crop)
                 reading = self.recognizer.read_prepared(prepared)
                 if self.explain:

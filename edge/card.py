@@ -46,11 +46,6 @@ class Card:
         """A line model has two outputs after its labels: an unknown character, and CTC's blank."""
         return len(self.labels) + (2 if self.task == "line" else 0)
 
-    @property
-    def needs_detail(self) -> bool:
-        """Whether photos must be decoded at full size: writing on a page can be small."""
-        return self.task == "line"
-
     def to_json(self) -> str:
         fields = {"format_version": FORMAT_VERSION, "input": self.input} | asdict(self)
         return json.dumps(fields, indent=2, ensure_ascii=False) + "\n"

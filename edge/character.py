@@ -11,7 +11,7 @@ from edge.finder import TILE, find_ink
 from edge.framing import INK_LEVEL
 from edge.images import Picture
 
-_CLEAN_SIDE = 160  # larger images are first looked at in a reduced copy
+_CLEAN_SIDE = 160  # a closer look at clean ink keeps at least this many pixels
 _SMALLEST_VIEW = 96
 _FOUND_LEVEL = 0.2  # low, so that a faint stretch does not break a stroke in two
 _SURE_LEVEL = 0.7  # a piece that is nowhere this likely to be ink is left out
@@ -30,12 +30,12 @@ class Character:
 
 
 def find_character(picture: Picture) -> Character | None:
-    view = picture.reduced(max(picture.image.size) // _CLEAN_SIDE)
+    view = _overview(picture, TILE)
     ink = clean_ink(view.image)
     if ink is not None:
         return _from_clean(picture, view, ink)
     side = max(picture.image.size)
-    found = _from_photo(picture)
+    found = _from_photo(view)
     if side > 3 * TILE and (found is None or found.box.side < 0.07 * side * picture.scale):
         found = _from_photo(picture, largest=3 * TILE)  # too small to make out in one tile
     if found is None or found.box.side > 0.3 * side * picture.scale:
@@ -47,6 +47,12 @@ def find_character(picture: Picture) -> Character | None:
     if closer is None or closer.box.side < 0.6 * found.box.side:
         return found
     return Character(closer.ink, closer.box, found.seen, found.view, closer.parts, found.crowded)
+
+
+def _overview(picture: Picture, largest: int) -> Picture:
+    """Reduced by a whole factor, far quicker than resizing, where that fits `largest` well."""
+    side = max(picture.image.size)
+    return picture.reduced(-(-side // largest)) if side >= 2.25 * largest else picture
 
 
 def _from_clean(picture: Picture, view: Picture, ink: Array) -> Character | None:
@@ -68,8 +74,9 @@ def _from_clean(picture: Picture, view: Picture, ink: Array) -> Character | None
 def _from_photo(
     picture: Picture, within: Box | None = None, largest: int = TILE
 ) -> Character | None:
-    side = max(picture.image.size)
-    view = picture.resized(min(max(side, _SMALLEST_VIEW), largest) / side)
+    view = _overview(picture, largest)
+    side = max(view.image.size)
+    view = view.resized(min(max(side, _SMALLEST_VIEW), largest) / side)
     ink = find_ink(view.image)
     if within:  # the wider view was the better judge of what belongs to the character
         box = view.from_original(within)
@@ -86,7 +93,12 @@ def _chosen(
 ) -> Character | None:
     if not real.any():
         return None
-    weights = np.bincount(pieces.labels.ravel(), (ink * ink).ravel())[1:] * real
+    if np.count_nonzero(real) == 1:
+        return Character(
+            pieces.cut_out(ink, real), view.in_original(pieces.around(real)), ink, view
+        )
+    inked = pieces.labels > 0
+    weights = np.bincount(pieces.labels[inked], ink[inked] ** 2)[1:] * real
     main = _main_piece(pieces, weights)
     chosen = _gather(pieces, weights, main, reach)
     box = pieces.around(chosen)

@@ -11,8 +11,7 @@ _FLAT = 3  # grey levels that a flat background may vary by
 
 def clean_ink(image: Image.Image) -> Array | None:
     """Ink from 0 to 1 whatever its colour and polarity, or None if the image needs the finder."""
-    pixels = np.asarray(image)
-    contrast = _contrast(pixels)
+    contrast = _contrast(image)
     peak = int(contrast.max())
     if peak <= _FLAT:
         return np.zeros(contrast.shape, np.float32)
@@ -29,8 +28,9 @@ def clean_ink(image: Image.Image) -> Array | None:
     return ink
 
 
-def _contrast(pixels: Array) -> Array:
+def _contrast(image: Image.Image) -> Array:
     """Each pixel's distance from the background, which is the commonest level along the border."""
+    pixels = np.asarray(image)
     border = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
     brightness = border if border.ndim == 1 else border.sum(axis=1, dtype=np.intp) // 3
     counts = np.bincount(brightness)
@@ -38,9 +38,8 @@ def _contrast(pixels: Array) -> Array:
     background = border[int((brightness == level).argmax())]
     if pixels.ndim == 2:
         return np.asarray(np.maximum(pixels, background) - np.minimum(pixels, background))
-    distances = np.abs(np.arange(256)[:, None] - background).astype(np.uint8)
-    red, green, blue = (distances[:, band].take(pixels[..., band]) for band in range(3))
-    return np.asarray(np.maximum(np.maximum(red, green), blue))
+    bands, paper = pixels.transpose(2, 0, 1).copy(), background[:, None, None]
+    return np.asarray((np.maximum(bands, paper) - np.minimum(bands, paper)).max(axis=0))
 
 
 def _is_crisp(contrast: Array, marked: Array) -> bool:
@@ -49,13 +48,25 @@ def _is_crisp(contrast: Array, marked: Array) -> bool:
     if np.count_nonzero(marked) > 0.6 * marked.size:
         return False
     # An enlarged image has edges as soft as its pen is wide.
-    outline = int(np.diff(strokes, axis=0).sum() + np.diff(strokes, axis=1).sum())
-    pen = 2 * int(strokes.sum()) // max(outline, 1)
-    near = strokes
-    for _ in range(min(max(pen, 3), 12)):
-        near = dilate(near)
-    stray = np.count_nonzero(marked & ~near)
+    edges = (strokes[1:] != strokes[:-1], strokes[:, 1:] != strokes[:, :-1])
+    pen = 2 * np.count_nonzero(strokes) // max(sum(map(np.count_nonzero, edges)), 1)
+    stray = np.count_nonzero(marked & ~_surroundings(strokes, min(max(int(pen), 3), 12)))
     return bool(stray <= 0.1 * np.count_nonzero(strokes)) and not _has_slab(strokes)
+
+
+def _surroundings(mask: Array, reach: int) -> Array:
+    """All pixels within `reach` of the mask. On one flat row, each step can double the reach."""
+    height, width = mask.shape
+    padded = np.zeros((height + 2 * reach, width + 2 * reach), bool)
+    padded[:height, :width] = mask
+    flat = padded.ravel()
+    for stride in (1, padded.shape[1]):
+        covered = 1
+        while covered <= 2 * reach:
+            step = min(covered, 2 * reach + 1 - covered)
+            flat[step * stride :] |= flat[: -step * stride]
+            covered += step
+    return padded[reach:-reach, reach:-reach]
 
 
 def _has_slab(strokes: Array) -> bool:

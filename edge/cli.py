@@ -11,6 +11,7 @@ from edge.batch import FileReader, expand
 from edge.camera import steady_readings
 from edge.errors import InputError
 from edge.output import Printer, print_timed, printable
+from edge.parallel import ordered_map, usable_cores
 from edge.recognizer import PRESETS, Recognizer
 from edge.sources import shots
 from edge.terminal import run_command
@@ -23,6 +24,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         parser.error("give images or folders, or else --camera")
     if options.camera and options.explain:
         parser.error("--explain is for image files, not --camera")
+    if options.jobs is not None and options.jobs < 1:
+        parser.error("--jobs must be at least 1")
     return run_command(lambda: _watch(options) if options.camera else _read_files(options))
 
 
@@ -51,6 +54,7 @@ def _parser() -> argparse.ArgumentParser:
         metavar="FOLDER",
         help="write a picture of the photo, the ink found and the model's input",
     )
+    add("--jobs", type=int, metavar="N", help="processes for many files (default: one a core)")
     add(
         "--camera",
         nargs="?",
@@ -88,7 +92,9 @@ def _read_files(options: argparse.Namespace) -> int:
     )
     skipped: Counter[str] = Counter()
     count = failures = 0
-    for results in map(reader, expand(options.images, skipped)):
+    # Pictures of files with the same name are numbered, so they must be written in order.
+    jobs = 1 if options.explain else options.jobs or usable_cores()
+    for results in ordered_map(reader, expand(options.images, skipped), jobs):
         for result in results:
             show(result)
             count += 1

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageFilter
+from PIL import Image
 
 from edge.arrays import Array
 from edge.interpreter import Network
@@ -17,20 +17,35 @@ _OVERLAP = 32
 _PAPER_BLOCK = 8
 _FAINTEST_INK = 14  # grey levels; contrast is not stretched beyond this
 
-_DIFFERENCES = np.arange(-255, 256, dtype=np.float32)
-
 
 def against_paper(image: Image.Image) -> Array:
     """The finder's input: each colour's difference from the paper around it, at full contrast."""
-    image = image.convert("RGB")
-    paper = image.reduce(_PAPER_BLOCK).filter(ImageFilter.MedianFilter(5))
+    image = image if image.mode == "RGB" else image.convert("RGB")
+    paper = Image.fromarray(_median_5x5(np.asarray(image.reduce(_PAPER_BLOCK))))
     paper = paper.resize(image.size, Image.Resampling.BILINEAR)
-    difference = np.asarray(image).astype(np.int16) - np.asarray(paper)
+    difference = np.subtract(image, paper, dtype=np.int16)
     strongest = max(int(difference.max()), -int(difference.min()), _FAINTEST_INK)
-    # A compressive curve keeps faint pencil visible beside a black table edge.
-    curve = np.sign(_DIFFERENCES) * np.minimum(np.abs(_DIFFERENCES) / strongest, 1) ** 0.7
-    levels: Array = (curve * 127 + PAPER + 0.5).astype(np.uint8).take(difference + 255)
+    difference += 255
+    levels: Array = _curve(strongest).take(difference)
     return levels
+
+
+def _median_5x5(pixels: Array) -> Array:
+    """Pillow's `MedianFilter(5)`, in a third of the time: NumPy sorts int16 with SIMD."""
+    height, width, bands = pixels.shape
+    rows, columns = np.arange(-2, height + 2), np.arange(-2, width + 2)
+    padded = pixels.take(rows, 0, mode="clip").take(columns, 1, mode="clip").astype(np.int16)
+    strides = padded.strides + padded.strides[:2]
+    windows = np.ndarray((height, width, bands, 5, 5), np.int16, padded, strides=strides)
+    return np.sort(windows.reshape(height, width, bands, 25))[..., 12].astype(np.uint8)
+
+
+@cache
+def _curve(strongest: int) -> Array:
+    """Compressive, so that faint pencil stays visible beside a black table edge."""
+    differences = np.arange(-255, 256, dtype=np.float32)
+    curve = np.sign(differences) * np.minimum(np.abs(differences) / strongest, 1) ** 0.7
+    return np.asarray(curve * 127 + PAPER + 0.5).astype(np.uint8)
 
 
 def find_ink(image: Image.Image) -> Array:
@@ -60,9 +75,16 @@ def _run(levels: Array) -> Array:
     tile = np.full((TILE, TILE, 3), PAPER, np.uint8)
     tile[:height, :width] = levels
     # The network works at half resolution and gives four pixels as channels.
-    logits = _network()(tile).reshape(TILE // 2, TILE // 2, 2, 2).swapaxes(1, 2).reshape(TILE, TILE)
-    probabilities: Array = 1 / (1 + np.exp(-np.maximum(logits[:height, :width], -30)))
+    # Side-by-side pixels move as one uint16, which makes this copy several times quicker.
+    pairs = _network().quantised(tile).view(np.uint16).swapaxes(1, 2).copy()
+    logits = pairs.view(np.uint8).reshape(TILE, TILE)
+    probabilities: Array = _sigmoid().take(logits[:height, :width])
     return probabilities
+
+
+@cache
+def _sigmoid() -> Array:
+    return np.asarray(1 / (1 + np.exp(-np.maximum(_network().values, -30))))
 
 
 @cache

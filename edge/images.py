@@ -3,10 +3,10 @@
 import io
 import os
 import struct
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import IO
 
 import numpy as np
@@ -28,11 +28,15 @@ if Image.MAX_IMAGE_PIXELS is not None:
 
 @dataclass(frozen=True)
 class Picture:
-    """An L or RGB image. Its pixels each cover `scale` of the upright original, from `origin`."""
+    """An L or RGB image. Its pixels each cover `scale` of the upright original, from `origin`.
+
+    A large JPEG is decoded at a half, a quarter or an eighth, until `full_size` is called.
+    """
 
     image: Image.Image
     scale: float = 1.0
     origin: tuple[float, float] = (0, 0)
+    full_size: "Callable[[], Picture] | None" = None
 
     @property
     def extent(self) -> Box:
@@ -67,11 +71,8 @@ class Picture:
 ImageSource = str | os.PathLike[str] | bytes | Image.Image | Array | Picture
 
 
-def decode(source: ImageSource, name: str | None = None, full_size: bool = False) -> Picture:
-    """Decode a path, bytes, a Pillow image or an array. Of a TIFF this gives the first page.
-
-    Unless `full_size` is set, a large JPEG is decoded at a half, a quarter or an eighth.
-    """
+def decode(source: ImageSource, name: str | None = None) -> Picture:
+    """Decode a path, bytes, a Pillow image or an array. Of a TIFF this gives the first page."""
     if isinstance(source, Picture):
         return source
     if isinstance(source, np.ndarray):
@@ -83,12 +84,10 @@ def decode(source: ImageSource, name: str | None = None, full_size: bool = False
         raise TypeError(
             f"image must be a path, bytes, a Pillow image or an array, not {type(source).__name__}"
         )
-    return next(pages(source, name, full_size))
+    return next(pages(source, name))
 
 
-def pages(
-    source: str | os.PathLike[str] | bytes, name: str | None = None, full_size: bool = False
-) -> Iterator[Picture]:
+def pages(source: str | os.PathLike[str] | bytes, name: str | None = None) -> Iterator[Picture]:
     """Every page of a TIFF, or the one picture of any other file."""
     name = name or ("image bytes" if isinstance(source, bytes) else os.fspath(source))
     with (
@@ -103,12 +102,19 @@ def pages(
             if width * height > MAX_PIXELS:
                 raise Image.DecompressionBombError
             shrink = max(width, height) // _DETAIL
-            if shrink > 1 and not full_size:
+            full_size = None
+            if shrink > 1 and image.format in ("JPEG", "MPO"):
                 image.draft(None, (max(width // shrink, 1), max(height // shrink, 1)))
+                file.seek(0)
+                full_size = partial(_whole_jpeg, file.read(), name)
             plain = _plain(image)
-            yield Picture(
-                plain.copy() if plain is image else plain, max(width, height) / max(plain.size)
-            )
+            scale = max(width, height) / max(plain.size)
+            yield Picture(plain.copy() if plain is image else plain, scale, full_size=full_size)
+
+
+def _whole_jpeg(content: bytes, name: str) -> Picture:
+    with _explained(name):
+        return Picture(_plain(Image.open(io.BytesIO(content), formats=("JPEG",))))
 
 
 def _open(file: IO[bytes], name: str) -> Image.Image:

@@ -28,7 +28,7 @@ class Network:
     """A model with one input and one output. Threads each get their own interpreter."""
 
     def __init__(self, content: bytes, name: str) -> None:
-        self._content = content
+        self._content, self._name = content, name
         self._local = threading.local()
         try:
             self._start()
@@ -41,11 +41,23 @@ class Network:
         output = self._local.interpreter.get_output_details()[0]
         self.output_size = int(output["shape"][-1])
         self._output_index = output["index"]
-        self._scale, self._zero = output["quantization"]
+        if output["dtype"] != np.uint8:
+            raise InputError(f"{name}: not a usable TFLite model (its output is not uint8)")
+        scale, zero = output["quantization"]
+        self.values: Array = (np.arange(256, dtype=np.float32) - zero) * np.float32(scale)
         self._input_index = self._local.interpreter.get_input_details()[0]["index"]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """For worker processes: an interpreter cannot be pickled, but it can be started again."""
+        return Network, (self._content, self._name)
 
     def __call__(self, tensor: Array) -> Array:
         """Real-valued outputs for one uint8 input, both without a batch axis."""
+        outputs: Array = self.values.take(self.quantised(tensor))
+        return outputs
+
+    def quantised(self, tensor: Array) -> Array:
+        """The outputs as indices into `values`."""
         if not hasattr(self._local, "interpreter"):
             self._start()
         interpreter = self._local.interpreter
@@ -55,9 +67,7 @@ class Network:
             self._local.shape = tensor.shape
         interpreter.set_tensor(self._input_index, tensor[None])
         interpreter.invoke()
-        output: Array = interpreter.get_tensor(self._output_index)[0].astype(np.float32)
-        output -= self._zero
-        output *= self._scale
+        output: Array = interpreter.get_tensor(self._output_index)[0]
         return output
 
     def _start(self) -> None:

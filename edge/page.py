@@ -34,6 +34,8 @@ class Page:
 
 def find_lines(picture: Picture) -> Page:
     view, ink, pieces = _clean_page(picture) or _photographed_page(picture)
+    if picture.full_size and _character_height(pieces) < _LEGIBLE:
+        return find_lines(picture.full_size())
     groups = _grouped(pieces) if len(pieces) else []
     lines = [Line(pieces.cut_out(ink, one), view.in_original(pieces.around(one))) for one in groups]
     return Page(lines, ink, view)

@@ -69,8 +69,9 @@ class Recognizer:
 
     def prepare(self, image: ImageSource, crop: Region | None = None) -> Prepared:
         """The first half of `read`: what the model will see."""
-        picture = decode(image, full_size=crop is not None or self.card.needs_detail)
+        picture = decode(image)
         if crop is not None:
+            picture = picture.full_size() if picture.full_size else picture
             region = picture.from_original(Box(*crop)).grown(0, picture.image.size)
             if region.width <= 0 or region.height <= 0:
                 size = picture.extent

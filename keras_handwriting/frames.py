@@ -62,7 +62,7 @@ def frame(images: Iterable[ImageSource], geometry: Frame | None = None) -> Array
 def prepare_all(examples: Examples, card: Card, shape: Sequence[int]) -> Iterator[Prepared]:
     """Each image as the model sees it, without the pictures that explain it."""
     for index in tqdm(range(len(examples)), "Preparing images", leave=False, disable=None):
-        prepared = prepare(examples.picture(index, card.needs_detail), card, tuple(shape))
+        prepared = prepare(examples.picture(index), card, tuple(shape))
         yield replace(prepared, view=None, seen=None)
 
 

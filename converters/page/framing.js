@@ -68,11 +68,12 @@ function resampled(ink, length, centre, scale) {
   const reach = Math.max(1, 1 / scale);
   return makeImage(ink.height, length, (y, index) => {
     const position = (index + 0.5 - length / 2) / scale + centre - 0.5;
-    let sum = 0;
+    let [sum, total] = [0, 0];
     for (let x = Math.ceil(position - reach); x <= position + reach; x++) {
       sum += (reach - Math.abs(position - x)) * at(ink, x, y);
+      total += reach - Math.abs(position - x);
     }
-    return sum / (reach * reach);
+    return sum / total;
   });
 }
 

@@ -63,10 +63,10 @@ class Examples:
     def name(self, index: int) -> str:
         return self.names[index] if self.names else str(index + 1)
 
-    def picture(self, index: int, full_size: bool = False) -> Picture:
+    def picture(self, index: int) -> Picture:
         image = self.images[index]
         name = str(image) if isinstance(image, Path) else f"{self.source}: {self.name(index)}"
-        return decode(image, name, full_size)
+        return decode(image, name)
 
     def required_labels(self) -> list[str]:
         if self.labels is None:

@@ -3,7 +3,7 @@ import io
 import json
 
 import pytest
-from drawing import ink, photo, python
+from drawing import ink, mnist, photo, python
 from PIL import Image
 
 from edge.output import spreadsheet_safe
@@ -45,6 +45,16 @@ def test_a_folder_in_natural_order_past_bad_and_foreign_files(edge, tmp_path):
     assert rows[1]["accepted"] is True
     assert "1 .pdf" in result.stderr
     assert result.returncode == 1
+
+
+def test_several_processes_give_the_output_of_one(edge, tmp_path):
+    (tmp_path / "many").mkdir()
+    for index, image in enumerate(mnist()[0][:150]):
+        Image.fromarray(image).save(tmp_path / "many" / f"{index}.png")
+    (tmp_path / "many" / "77.png").write_bytes(b"")
+    one, three = (edge("--format", "csv", "--jobs", jobs, "many") for jobs in (1, 3))
+    assert (three.returncode, three.stdout, three.stderr) == (1, one.stdout, one.stderr)
+    assert len(three.stdout.splitlines()) == 151
 
 
 def test_csv_has_a_row_for_each_line_and_keeps_names_as_text(edge, tmp_path):

@@ -43,6 +43,15 @@ def test_reads_a_sloping_page_top_to_bottom(numbers):
     assert reading.confidence == min(line.confidence for line in reading.lines)
 
 
+def test_small_writing_in_a_large_jpeg_is_read_at_full_size(numbers, tmp_path):
+    photo(ink("3.5710", 30, 3, (3600, 1200), (2000, 500), pitch=0.8), "plain").save(
+        tmp_path / "a.jpg"
+    )
+    reading = numbers.read(tmp_path / "a.jpg")
+    assert (reading.text, reading.accepted) == ("3.5710", True)
+    assert abs(reading.box.top - 500) < 6
+
+
 def test_a_page_without_ink_is_empty(numbers):
     for page in (Image.new("L", (900, 700), 255), photo(Image.new("L", (900, 700)))):
         reading = numbers.read(page)

@@ -1,4 +1,5 @@
 import json
+import pickle
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -78,6 +79,10 @@ def test_threads_share_a_recognizer(digits):
     images = [*mnist()[0][:60], *(photo(ink(digit)) for digit in "013457")] * 3
     with ThreadPoolExecutor(6) as threads:
         assert list(threads.map(digits.read, images)) == [digits.read(image) for image in images]
+
+
+def test_a_recognizer_can_be_sent_to_another_process(digits):
+    assert pickle.loads(pickle.dumps(digits)).read(ink("4")) == digits.read(ink("4"))
 
 
 def test_the_finder_and_a_recogniser_fit_their_budget():
