@@ -12,7 +12,7 @@ from edge.errors import InputError
 
 
 @cache
-def _interpreter_class() -> Any:
+def interpreter_class() -> Any:
     for package in ("ai_edge_litert", "tflite_runtime"):
         try:
             return importlib.import_module(f"{package}.interpreter").Interpreter
@@ -71,7 +71,7 @@ class Network:
         return output
 
     def _start(self) -> None:
-        interpreter = _interpreter_class()(model_content=self._content, num_threads=1)
+        interpreter = interpreter_class()(model_content=self._content, num_threads=1)
         interpreter.allocate_tensors()
         self._local.interpreter = interpreter
         self._local.shape = tuple(interpreter.get_input_details()[0]["shape"][1:].tolist())

@@ -1,0 +1,1 @@
+"""The speed benchmark. `benchmarks/speed.sh` installs its peers and runs it."""

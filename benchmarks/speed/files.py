@@ -1,0 +1,67 @@
+"""From files on disk: the first reading, a large photo and a large folder."""
+
+import json
+import sys
+import tempfile
+from pathlib import Path
+
+from PIL import Image
+
+from edge import Recognizer
+from speed import inputs, peers
+from speed.timing import Finished, in_turn, process, show
+
+_EDGE = (sys.executable, "-m", "edge")
+
+
+def start(data: Path) -> None:
+    with tempfile.NamedTemporaryFile(suffix=".jpg") as file:
+        Image.fromarray(inputs.photos(data)[0]).save(file.name, quality=90)
+        commands = {
+            "edge": (*_EDGE, file.name),
+            "RapidOCR": (sys.executable, "-P", peers.__file__, file.name),
+            "Tesseract": ("tesseract", file.name, "-", "--psm", "10"),
+        }
+        _show_processes("Process start to first reading", _in_turn(commands, rounds=9))
+
+
+def large_jpeg(data: Path) -> None:
+    works = {
+        "edge": Recognizer().read,
+        "Pillow, decoding only": lambda path: Image.open(path).load(),
+    }
+    show("A 12-megapixel JPEG, from disk", "ms", in_turn(works, inputs.large_jpegs(data) * 5))
+
+
+def folder(data: Path) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        photos, whole = inputs.photos(data), Path(scratch)
+        for index in range(10_000):
+            path = whole / str(index // 1000) / f"{index}.jpg"
+            path.parent.mkdir(exist_ok=True)
+            Image.fromarray(photos[index % len(photos)]).save(path, quality=90)
+        read = (*_EDGE, "--format", "json", "--jobs")
+        commands = {
+            "10,000 files, two cores": (*read, 2, whole),
+            "10,000 files, one core": (*read, 1, whole),
+            "1,000 files, two cores": (*read, 2, whole / "0"),
+        }
+        runs = _in_turn(commands, rounds=3)
+    _show_processes("A folder of 320x240 JPEG files", runs)
+    two, one, _ = (finished[0].output for finished in runs.values())
+    order = [int(Path(json.loads(line)["path"]).stem) for line in two.splitlines()]
+    print(f"  In order: {order == list(range(10_000))}. The same on both: {two == one}.")
+
+
+def _in_turn(commands: dict[str, tuple[object, ...]], rounds: int) -> dict[str, list[Finished]]:
+    runs: dict[str, list[Finished]] = {name: [] for name in commands}
+    for _ in range(rounds):
+        for name, command in commands.items():
+            runs[name].append(process(*command))
+    return runs
+
+
+def _show_processes(title: str, runs: dict[str, list[Finished]]) -> None:
+    show(title, "s", {name: [one.seconds for one in many] for name, many in runs.items()})
+    peaks = {name: [one.mebibytes for one in many] for name, many in runs.items()}
+    show(f"{title}: peak memory of one process", "MiB", peaks)
