@@ -83,6 +83,7 @@ def _parser() -> argparse.ArgumentParser:
         action="store_true",
         help="carry on an interrupted run from its last finished epoch",
     )
+    add("--distribute", action="store_true", help="share each batch between all GPUs, or hosts")
     _label_options(train)
 
     evaluate = command("evaluate", "measure a model on labelled data and write a report")

@@ -7,13 +7,15 @@ import webbrowser
 from pathlib import Path
 from typing import Any
 
-from keras_handwriting import evaluation, exporting, fitting, predicting, runs
+from keras_handwriting import devices, evaluation, exporting, fitting, predicting, runs
 from keras_handwriting.report import write_report
 from keras_handwriting.training.calibration import FEWEST_IMAGES
 
 
 def train(**options: Any) -> None:
     run = fitting.fit(**options)
+    if not devices.choose(options["distribute"]).is_first_process:
+        return
     metrics, card = run.metrics, run.card
     _print_figures(metrics, f"{metrics['split']} images")
     if not card.calibrated:

@@ -3,7 +3,7 @@
 import logging
 import unicodedata
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from edge import Card, InputError
 from edge.card import InputKind
@@ -11,6 +11,7 @@ from edge.framing import Frame
 from keras_handwriting.data import Dataset, Examples
 from keras_handwriting.data.examples import in_natural_order, listed
 from keras_handwriting.data.input_kind import input_kind, pixel_shape
+from keras_handwriting.devices import Devices
 from keras_handwriting.evaluation import check_labels
 from keras_handwriting.recipes import RECIPES, Recipe, fine_tuning
 from keras_handwriting.stored import StoredModel
@@ -27,6 +28,12 @@ class Plan:
     new_head: bool = False
     epochs: int | None = None
     seed: int = 0
+    devices: Devices = field(default_factory=Devices)
+
+    @property
+    def batch_size(self) -> int:
+        """The recipe's, however many devices share it, so that they train the same model."""
+        return self.recipe.batch_size + -self.recipe.batch_size % self.devices.replicas
 
     @property
     def adapts(self) -> bool:

@@ -12,7 +12,7 @@ from keras_handwriting.cli import run_with_keras
 
 def rebuild(name: str, data: Path, out: Path | None, install: bool) -> None:
     from keras_handwriting import runs
-    from keras_handwriting.fitting import complete
+    from keras_handwriting.completing import complete
     from keras_handwriting.presets import finder, recognisers
     from keras_handwriting.presets.sources import Sources
     from keras_handwriting.stored import PRESET_WEIGHTS

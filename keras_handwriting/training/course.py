@@ -21,7 +21,7 @@ from keras_handwriting.synthetic.lines import UNKNOWN
 from keras_handwriting.training.characters import Pool, mixed_batches, one_hot
 from keras_handwriting.training.lines import strip_batches, strip_width
 from keras_handwriting.training.loop import Batch, Epoch, train
-from keras_handwriting.training.networks import starting_model, uncompiled
+from keras_handwriting.training.networks import copy_weights, starting_model, uncompiled
 
 _MOST_EPOCHS = 25  # by default; on small sets an epoch is then several passes
 _WATCHED = 2000
@@ -44,40 +44,45 @@ def train_model(
 ) -> tuple[keras.Model, list[Epoch]]:
     """The trained model, without optimiser or loss, and each epoch's figures."""
     keras.utils.set_random_seed(plan.seed)
-    model, recipe = starting_model(plan), plan.recipe
-    batches, per_step = (
-        _lines(plan, material) if plan.card.task == "line" else _characters(plan, material)
-    )
+    recipe, devices = plan.recipe, plan.devices
+    batches, per_step = training_batches(plan, material)
     passes = plan.epochs or recipe.epochs(len(material.train), len(plan.card.labels))
     epochs = plan.epochs or min(math.ceil(passes), _MOST_EPOCHS)
     steps = math.ceil(passes * len(material.train) / per_step / epochs)
-    log.info(
-        "Recipe: %s, %s parameters, under %s",
-        recipe.name,
-        f"{model.count_params():,}",
-        keras.backend.backend(),
-    )
-    model.compile(recipe.optimizer(epochs * steps), _loss(plan))
+    with devices.scope():
+        model = starting_model(plan)
+        model.compile(recipe.optimizer(epochs * steps), _loss(plan))
+    where = keras.backend.backend() + f" on {devices.replicas} devices" * (devices.replicas > 1)
+    log.info("Recipe: %s, %s parameters, under %s", recipe.name, f"{model.count_params():,}", where)
+
+    result = uncompiled(model)  # on one device, so it also does the validating
     watched = material.validation.take(
         np.random.default_rng(0).permutation(len(material.validation))[:_WATCHED]
     )
+    seen = material.train.take(range(0, len(material.train), len(material.train) // 256 + 1))
+
+    def validate() -> Epoch:
+        copy_weights(model, result)
+        return _validate(result, plan, watched, seen)
+
     history = train(
         model,
         batches,
         epochs=epochs,
         steps=steps,
         seed=plan.seed,
-        validate=partial(
-            _validate,
-            model,
-            plan,
-            watched,
-            material.train.take(range(0, len(material.train), len(material.train) // 256 + 1)),
-        ),
+        validate=validate,
         keep_best=recipe.keep_best,
         checkpoint=checkpoint,
+        devices=devices,
     )
-    return uncompiled(model), history
+    copy_weights(model, result)
+    return result, history
+
+
+def training_batches(plan: Plan, material: Material) -> tuple[Batches, float]:
+    """The batches, and how many of the user's images each holds."""
+    return _lines(plan, material) if plan.card.task == "line" else _characters(plan, material)
 
 
 def _loss(plan: Plan) -> Any:
@@ -91,13 +96,12 @@ def _loss(plan: Plan) -> Any:
 
 
 def _characters(plan: Plan, material: Material) -> tuple[Batches, float]:
-    """The batches, and how many of the user's images each holds."""
     recipe, card = plan.recipe, plan.card
     kind = augmentation.handwriting if card.frame else augmentation.pictures
     augment = partial(kind, strength=recipe.augmentation) if recipe.augmentation else None
-    rejected = recipe.batch_size // 9 if material.noncharacters else 0
-    replayed = recipe.batch_size * 5 // 8 if material.replay else 0
-    own = recipe.batch_size - rejected - replayed
+    rejected = plan.batch_size // 9 if material.noncharacters else 0
+    replayed = plan.batch_size * 5 // 8 if material.replay else 0
+    own = plan.batch_size - rejected - replayed
 
     def pool(images: list[Array], labels: list[str | None], count: int) -> Pool:
         return Pool(np.stack(images), one_hot(labels, card, recipe.label_smoothing), count, augment)
@@ -118,7 +122,7 @@ def _characters(plan: Plan, material: Material) -> tuple[Batches, float]:
 
 
 def _lines(plan: Plan, material: Material) -> tuple[Batches, float]:
-    strips = plan.recipe.batch_size
+    strips = plan.batch_size
     pools = []
     if material.replay:
         pools.append((material.replay, strips // 2))

@@ -1,5 +1,6 @@
 """The one training loop, which can be interrupted and carried on."""
 
+import io
 import json
 import logging
 import time
@@ -13,6 +14,7 @@ from tqdm import tqdm
 
 from converters.files import replacing
 from edge.arrays import Array
+from keras_handwriting.devices import Devices
 
 Batch = tuple[Array, Array]
 Epoch = dict[str, float]
@@ -29,6 +31,7 @@ def train(
     validate: Callable[[], Epoch] = dict,
     keep_best: bool = False,
     checkpoint: Path | None = None,
+    devices: Devices | None = None,
 ) -> list[Epoch]:
     """Train a compiled model for `epochs` of `steps` batches, and return each epoch's figures.
 
@@ -36,23 +39,22 @@ def train(
     `checkpoint` ends with the weights of one that was never stopped. With `keep_best` the model
     ends with the weights that had the lowest `val_loss`.
     """
-    model.optimizer.build(model.trainable_variables)
-    state = [*model.variables, *model.optimizer.variables]
-    history: list[Epoch] = []
-    best: list[Array] = []
-    if checkpoint and checkpoint.exists():
-        history, best = _restore(checkpoint, state)
+    devices = devices or Devices()
+    saved = devices.gather(checkpoint.read_bytes() if checkpoint and checkpoint.exists() else b"")[
+        0
+    ]
+    with devices.scope():
+        model.optimizer.build(model.trainable_variables)
+        state = [*model.variables, *model.optimizer.variables]
+        history, best = _restore(saved, state) if saved else ([], [])
+    if history:
         log.info("Carrying on after epoch %d of %d", len(history), epochs)
 
     for epoch in range(len(history), epochs):
         title, started = f"Epoch {epoch + 1}/{epochs}", time.perf_counter()
-        model.reset_metrics()
         ahead = _prefetched(batches(np.random.default_rng([seed, epoch])), steps)
-        results = [
-            model.train_on_batch(x, y, return_dict=True)
-            for x, y in tqdm(ahead, title, steps, leave=False, disable=None)
-        ]
-        figures = {name: float(np.mean([row[name] for row in results])) for name in results[0]}
+        shown = tqdm(ahead, title, steps, leave=False, disable=None)
+        figures = {"loss": float(np.mean([devices.step(model, x, y) for x, y in shown]))}
         figures |= validate()
         log.info(
             "%s  %s", title, "  ".join(f"{name} {value:.4f}" for name, value in figures.items())
@@ -63,7 +65,8 @@ def train(
         if checkpoint:
             _save(checkpoint, state, history, best)
     if best:
-        model.set_weights(best)
+        with devices.scope():
+            model.set_weights(best)
     return history
 
 
@@ -84,8 +87,8 @@ def _save(path: Path, state: list[keras.Variable], history: list[Epoch], best: l
         np.savez(scratch, *arrays, history=json.dumps(history))
 
 
-def _restore(path: Path, state: list[keras.Variable]) -> tuple[list[Epoch], list[Array]]:
-    with np.load(path) as saved:
+def _restore(content: bytes, state: list[keras.Variable]) -> tuple[list[Epoch], list[Array]]:
+    with np.load(io.BytesIO(content)) as saved:
         arrays = [saved[f"arr_{index}"] for index in range(len(saved) - 1)]
         history = json.loads(str(saved["history"]))
     for variable, value in zip(state, arrays, strict=False):

@@ -28,9 +28,13 @@ def starting_model(plan: Plan) -> keras.Model:
 
 
 def uncompiled(model: keras.Model) -> keras.Model:
-    """A fully trainable copy that saves without this package's optimiser and loss."""
+    """The same network, fully trainable, to save without this package's optimiser and loss."""
     copy = keras.Model.from_config(model.get_config())
-    for layer, original in zip(copy.layers, model.layers, strict=True):
-        layer.set_weights(original.get_weights())
     copy.trainable = True
     return copy
+
+
+def copy_weights(source: keras.Model, target: keras.Model) -> None:
+    """Layer by layer, since freezing a layer changes the order of a model's weights."""
+    for original, layer in zip(source.layers, target.layers, strict=True):
+        layer.set_weights(original.get_weights())
