@@ -77,6 +77,8 @@ def find_model(model: ModelSource) -> StoredModel:
 def load_model(path: Path) -> keras.Model:
     _check_plain(path)
     try:
+        if h5py.is_hdf5(path):
+            return h5.load(path)
         return keras.saving.load_model(path, compile=False, safe_mode=True)
     except (ValueError, TypeError, KeyError, OSError, zipfile.BadZipFile) as error:
         cause = str(error).strip().splitlines()[0][:200]

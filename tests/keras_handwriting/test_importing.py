@@ -50,7 +50,7 @@ def test_softmax_models_of_any_input_shape_are_evaluated(tmp_path, shape, head, 
 
 @pytest.fixture
 def keras2(tmp_path):
-    """A CNN in the layout that Keras 2 wrote."""
+    """A CNN in the layout that Keras 2 wrote under TensorFlow 1."""
     kernel, bias = nearest_mean()
     stack = [
         (
@@ -62,6 +62,7 @@ def keras2(tmp_path):
                 "filters": 10,
                 "kernel_size": [28, 28],
                 "activation": "linear",
+                "bias_initializer": {"class_name": "Zeros", "config": {"dtype": "float32"}},
             },
         ),
         ("Flatten", {"name": "flatten"}),
@@ -75,7 +76,7 @@ def keras2(tmp_path):
     with h5py.File(tmp_path / "old.h5", "w") as file:
         file.attrs["model_config"] = json.dumps({"class_name": "Sequential", "config": config})
         group = file.create_group("model_weights")
-        group.attrs.update(layer_names=[b"conv2d"], keras_version="2.4.0", backend="tensorflow")
+        group.attrs.update(layer_names=[b"conv2d"], keras_version="2.2.4-tf", backend="tensorflow")
         group["conv2d/conv2d/kernel:0"], group["conv2d/conv2d/bias:0"] = (
             kernel.reshape(28, 28, 1, 10),
             bias,

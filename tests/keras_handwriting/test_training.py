@@ -50,7 +50,9 @@ def test_every_recipe_learns_exports_and_runs_in_edge(name, tmp_path):
         ),
         labels[chosen],
     )
-    epochs = 12 if name == "batchnorm-cnn" else 4  # its batch norm settles slowly
+    epochs = {"batchnorm-cnn": 15, "resnet": 2}.get(
+        name, 4
+    )  # the first's batch norm settles slowly
     run = kh.fit(data, recipe=name, input="pixels", epochs=epochs, out=tmp_path)
     assert run.metrics["int8_accuracy"] > 0.8
     assert run.recognizer().input_shape[:2] == (24, 20)
@@ -95,7 +97,7 @@ def test_a_resumed_run_ends_like_one_that_was_never_stopped(tmp_path, monkeypatc
 
 def test_adapting_to_two_labels_keeps_the_others(tmp_path, messages):
     photos = [np.asarray(photo(ink(digit, pen=pen))) for digit in "17" for pen in (3, 5, 8)]
-    run = kh.fit((photos, list("111777")), base="digits", epochs=150, out=tmp_path)
+    run = kh.fit((photos, list("111777")), base="digits", epochs=30, out=tmp_path)
     assert "keeping all its 10 labels" in messages.text
     assert run.card.labels == tuple("0123456789")
     assert kh.evaluate(run.path, digits(500, "t10k")).accuracy > 0.98
@@ -107,7 +109,7 @@ def test_a_new_alphabet_gets_a_new_head_and_its_labels_stay_text(trained, tmp_pa
     run = kh.fit(
         (images[labels < 3][:90], names[labels[labels < 3][:90]]),
         base=trained[0],
-        epochs=25,
+        epochs=15,
         out=tmp_path,
     )
     assert "new head" in messages.text
