@@ -68,7 +68,7 @@ def _from_clean(picture: Picture, view: Picture, ink: Array) -> Character | None
         if (detail := clean_ink(closer.image)) is not None:
             view, ink = closer, detail
     pieces = find_pieces(ink > INK_LEVEL)
-    return _chosen(ink, pieces, view, pieces.masses > 0, reach=1.0)
+    return _chosen(ink, pieces, view, pieces.masses > 0, reach=1.3)
 
 
 def _from_photo(
@@ -84,8 +84,7 @@ def _from_photo(
         near[box.grown(0.3 * box.side, view.image.size).slices] = 1
         ink *= near
     pieces = find_pieces(ink > _FOUND_LEVEL)
-    sure = np.bincount(pieces.labels[ink > _SURE_LEVEL], minlength=len(pieces) + 1)[1:]
-    return _chosen(ink, pieces, view, sure > 0, reach=0.6)
+    return _chosen(ink, pieces, view, pieces.holding(ink > _SURE_LEVEL), reach=0.6)
 
 
 def _chosen(
@@ -131,9 +130,12 @@ def _gather(pieces: Pieces, weights: Array, main: int, reach: float) -> Array:
     """The main piece with the dots, bars and broken-off strokes around it."""
     chosen: Array = np.arange(len(pieces)) == main
     sides = np.maximum(pieces.widths, pieces.heights)
-    visible = weights > 0.006 * weights[main]
+    visible = weights > 0.003 * weights[main]
     # Large pieces and pieces at the border may be neighbours, so they must be closer than a dot.
-    large = sides > 0.6 * sides[main]
+    # A light stroke above or below is none: quick writers join two dots into a dash.
+    stacked = pieces.gaps(Box(*pieces.boxes[main]))[0] < -0.5 * pieces.widths
+    is_accent = stacked & (weights < 0.35 * weights[main]) & ~pieces.at_edge
+    large = (sides > 0.6 * sides[main]) & ~is_accent
     limits = sides[main] * np.where(
         pieces.at_edge, np.where(large, 0.03, 0.1), np.where(large, 0.35, reach)
     )

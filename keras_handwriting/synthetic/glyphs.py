@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image
 from scipy.interpolate import CubicSpline
+from scipy.spatial import KDTree
 from skimage.morphology import skeletonize
 
 from edge.arrays import Array
@@ -82,6 +83,21 @@ def distorted(points: Array, rng: Rng, slant: float | None = None, amount: float
     points = points + waves * rng.normal(0, 0.03 * amount, 2)
     cos, sin = np.cos(angle), np.sin(angle)
     return normalised(points @ np.array([[stretch, 0], [-slant, 1]]) @ [[cos, sin], [-sin, cos]])
+
+
+def broken(points: Array, rng: Rng) -> Array:
+    """The glyph with a few gaps in its long strokes, mostly near their ends. Dots stay whole."""
+    tree = KDTree(points)
+    near, around = (tree.query_ball_point(points, r, return_length=True) for r in (0.1, 0.24))
+    on_stroke = around > 1.4 * near
+    # Less of the path lies around a point where its stroke ends.
+    chances = on_stroke / around**3.0
+    if not chances.any():
+        return points
+    gaps = rng.choice(points, rng.integers(1, 4), p=chances / chances.sum())
+    distances = np.linalg.norm(points[:, None] - gaps, axis=2)
+    kept = (distances > rng.uniform(0.04, 0.08, len(gaps))).all(axis=1) | ~on_stroke
+    return normalised(points[kept]) if kept.mean() > 0.5 else points
 
 
 def straight_strokes(rng: Rng) -> Array:
