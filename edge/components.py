@@ -43,6 +43,16 @@ class Pieces:
         across = np.maximum(left, box.left) - np.minimum(right, box.right)
         return across, np.maximum(top, box.top) - np.minimum(bottom, box.bottom)
 
+    def holding(self, mask: Array) -> Array:
+        """Which pieces have a pixel in `mask`."""
+        return np.bincount(self.labels[mask], minlength=len(self) + 1)[1:] > 0
+
+    def only(self, chosen: Array) -> "Pieces":
+        if chosen.all():
+            return self
+        numbers = np.append(0, np.cumsum(chosen) * chosen).astype(np.int32)
+        return Pieces(numbers.take(self.labels), self.boxes[chosen], self.masses[chosen])
+
     def cut_out(self, ink: Array, chosen: Array) -> Array:
         """The ink of the chosen pieces alone, with their soft outlines, tightly cropped."""
         area = self.around(chosen).grown(2, (ink.shape[1], ink.shape[0])).slices

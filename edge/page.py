@@ -12,7 +12,9 @@ from edge.finder import TILE, find_ink
 from edge.framing import INK_LEVEL
 from edge.images import Picture
 
-_FOUND_LEVEL = 0.4
+_FOUND_LEVEL = 0.2  # low, so that a faint stretch does not break a stroke in two
+_FAINT_LEVEL = 0.4  # enough for a piece within a line, such as a faint decimal point
+_SURE_LEVEL = 0.8  # what a line needs somewhere, and a mark beyond its ends
 _LEGIBLE = 26  # pixels of character height that the finder needs to keep every detail
 _CLEAN_AREA = 400_000
 _BLANK_AREA = 600_000  # a page that shows no ink at this many pixels is blank
@@ -33,10 +35,11 @@ class Page:
 
 
 def find_lines(picture: Picture) -> Page:
-    view, ink, pieces = _clean_page(picture) or _photographed_page(picture)
+    clean = _clean_page(picture)
+    view, ink, pieces = clean or _photographed_page(picture)
     if picture.full_size and _character_height(pieces) < _LEGIBLE:
         return find_lines(picture.full_size())
-    groups = _grouped(pieces) if len(pieces) else []
+    groups = _grouped(pieces, pieces.holding(ink > (0 if clean else _SURE_LEVEL)), not clean)
     lines = [Line(pieces.cut_out(ink, one), view.in_original(pieces.around(one))) for one in groups]
     return Page(lines, ink, view)
 
@@ -64,6 +67,7 @@ def _photographed_page(picture: Picture) -> tuple[Picture, Array, Pieces]:
         view = picture.resized(zoom)
         ink = find_ink(view.image)
         pieces = find_pieces(ink > _FOUND_LEVEL)
+        pieces = pieces.only(pieces.holding(ink > _FAINT_LEVEL))
         size = _character_height(pieces)
         if size >= _LEGIBLE or zoom == finest or (not size and ink.size >= _BLANK_AREA):
             return view, ink, pieces
@@ -80,19 +84,20 @@ def _character_height(pieces: Pieces) -> float:
     return float(pieces.heights[upright][order][np.searchsorted(total, total[-1] / 2)])
 
 
-def _grouped(pieces: Pieces) -> list[Array]:
+def _grouped(pieces: Pieces, sure: Array, is_photo: bool) -> list[Array]:
     """The indices of each line's pieces."""
     size = _character_height(pieces)
     if not size:
         return []
     is_rule = (pieces.widths > 2.5 * size) & (pieces.heights < 0.35 * size + 0.04 * pieces.widths)
     is_body = (pieces.heights >= 0.4 * size) & ~is_rule
-    lines = _chained(pieces, is_body.nonzero()[0])
+    lines = _mended(pieces, _chained(pieces, is_body.nonzero()[0]))
     # Tops and tails of writing beyond the border, and stray strokes, are not lines of their own.
     lines = [
         line
         for line in lines
         if pieces.heights[line].max() >= (0.75 if pieces.at_edge[line].all() else 0.45) * size
+        and sure[line].any()
     ]
     if not lines:
         return []
@@ -100,8 +105,13 @@ def _grouped(pieces: Pieces) -> list[Array]:
     is_mark = ~is_rule & (pieces.masses >= 0.002 * size * size)
     is_mark[bodies] = False
     owners = np.repeat(np.arange(len(lines)), [len(line) for line in lines])
+    spans = [pieces.around(np.array(line)) for line in lines]
+    # What a photo's border cuts is part of a neighbour, unless it is flat like a minus sign.
+    may_stand_out = sure & ~(is_photo & pieces.at_edge & (pieces.widths < 1.5 * pieces.heights))
     for mark, body in _nearest_bodies(pieces, is_mark.nonzero()[0], bodies, size):
-        lines[owners[body]].append(mark)
+        span, middle = spans[owners[body]], pieces.boxes[mark, ::2].mean()
+        if may_stand_out[mark] or span.left < middle < span.right:
+            lines[owners[body]].append(mark)
     lines.sort(key=lambda line: float(np.median(pieces.boxes[line][:, 1::2])))
     return [np.array(line) for line in lines]
 
@@ -125,6 +135,21 @@ def _chained(pieces: Pieces, bodies: Array) -> list[list[int]]:
             ends[line] += weight * ((top, bottom) - ends[line])
             lines[line].append(index)
     return lines
+
+
+def _mended(pieces: Pieces, lines: list[list[int]]) -> list[list[int]]:
+    """Join the halves of a lone character that a ruled line has cut across."""
+    mended: list[list[int]] = []
+    for line in sorted(lines, key=lambda line: pieces.boxes[line, 1].min()):
+        if mended:
+            upper, lower = (pieces.around(np.array(one)) for one in (mended[-1], line))
+            whole = pieces.around(np.array(mended[-1] + line))
+            stacked = whole.width < min(upper.width + lower.width + 3, 1.1 * whole.height)
+            if stacked and lower.top - upper.bottom < 0.08 * whole.height:
+                mended[-1] += line
+                continue
+        mended.append(line)
+    return mended
 
 
 def _nearest_bodies(
