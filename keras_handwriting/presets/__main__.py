@@ -13,7 +13,7 @@ from keras_handwriting.cli import run_with_keras
 def rebuild(name: str, data: Path, out: Path | None, install: bool) -> None:
     from keras_handwriting import runs
     from keras_handwriting.completing import complete
-    from keras_handwriting.presets import finder, recognisers
+    from keras_handwriting.presets import characters, finder, numbers
     from keras_handwriting.presets.sources import Sources
     from keras_handwriting.stored import PRESET_WEIGHTS
 
@@ -21,8 +21,10 @@ def rebuild(name: str, data: Path, out: Path | None, install: bool) -> None:
     runs.check_free(run.path)
     if name == "finder":
         finder.build(Sources(data).pen_paths(), run)
+    elif name == "numbers":
+        numbers.build(Sources(data), run)
     else:
-        plan, material = getattr(recognisers, name)(Sources(data))
+        plan, material = getattr(characters, name)(Sources(data))
         complete(run, plan, material, test=None)
     if install:
         shutil.copyfile(run.tflite_file, MODELS / f"{name}.tflite")

@@ -120,7 +120,9 @@ class LineWriter:
                 )
             box = bounds(ink > 0.25)
             ink = ink[:38, box.slices[1]] if box else ink[:38]
-            x += round(max(rng.normal(gap, 1.5), 2 if {symbol, before} & set("1.-") else -2))
+            pair = {symbol, before}
+            nearest = 2 if pair & set(".-") else 1 if pair == {"1"} else 0 if "1" in pair else -2
+            x += round(max(rng.normal(gap, 1.5), nearest))
             top = int(np.clip(rng.normal(3, 1), 0, 6))
             area = canvas[top : top + len(ink), x : x + ink.shape[1]]
             np.maximum(area, ink, out=area)
