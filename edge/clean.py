@@ -81,7 +81,7 @@ def _has_print(strokes: Array) -> bool:
     if box is None:
         return False
     inside = strokes[box.slices]
-    spans = (box.width == strokes.shape[1], box.height == strokes.shape[0])
+    spans = (box.width == strokes.shape[1], box.height == strokes.shape[0] and not _fills(inside))
     sides = 0
     for marks, edge_to_edge in zip((inside, inside.T), spans, strict=True):
         cover = _cover(marks)
@@ -91,6 +91,12 @@ def _has_print(strokes: Array) -> bool:
         is_open = len(straight) > 1 and cover[straight[0] : straight[-1]].min() < 0.4
         sides += 2 * (is_open and straight[-1] - straight[0] > 0.5 * len(cover))
     return sides == 4
+
+
+def _fills(strokes: Array) -> bool:
+    """Whether writing runs from top to bottom, as in a tight crop, where a stem does so too."""
+    stems = dilate(strokes).mean(axis=0) > 0.6
+    return bool(strokes[:, ~stems].any(axis=1).mean() > 0.85)
 
 
 def _cover(strokes: Array) -> Array:

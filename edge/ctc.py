@@ -32,7 +32,8 @@ def ranked_strings(probabilities: Array) -> list[tuple[Symbols, float]]:
         if len(grown) > _BEAM:
             grown = dict(sorted(grown.items(), key=lambda item: -sum(item[1]))[:_BEAM])
         beam = grown
-    return sorted(((string, sum(ways)) for string, ways in beam.items()), key=lambda one: -one[1])
+    possible = [(string, sum(ways)) for string, ways in beam.items() if sum(ways)]
+    return sorted(possible, key=lambda one: -one[1]) or [((), 0.0)]
 
 
 def symbol_steps(probabilities: Array) -> Array:

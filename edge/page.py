@@ -102,12 +102,14 @@ def _grouped(pieces: Pieces, sure: Array, is_photo: bool) -> list[Array]:
     if not lines:
         return []
     bodies = np.concatenate(lines)
-    is_mark = ~is_rule & (pieces.masses >= 0.002 * size * size)
+    pen = np.median((pieces.masses / (pieces.widths + pieces.heights))[bodies])
+    is_mark = ~is_rule & (pieces.masses >= min(0.0006 * size * size, 0.3 * pen * pen))
     is_mark[bodies] = False
     owners = np.repeat(np.arange(len(lines)), [len(line) for line in lines])
     spans = [pieces.around(np.array(line)) for line in lines]
     # What a photo's border cuts is part of a neighbour, unless it is flat like a minus sign.
-    may_stand_out = sure & ~(is_photo & pieces.at_edge & (pieces.widths < 1.5 * pieces.heights))
+    is_cut = pieces.at_edge & (pieces.widths < 1.5 * pieces.heights)
+    may_stand_out = sure & ~(is_photo & (is_cut | (pieces.masses < 0.002 * size * size)))
     for mark, body in _nearest_bodies(pieces, is_mark.nonzero()[0], bodies, size):
         span, middle = spans[owners[body]], pieces.boxes[mark, ::2].mean()
         if may_stand_out[mark] or span.left < middle < span.right:

@@ -26,10 +26,11 @@ def test_reads_touching_digits(numbers):
     assert numbers.read(ink("5030", 60, 6, pitch=0.58)).text == "5030"
 
 
-@pytest.mark.parametrize(("size", "pen"), [(24, 2), (50, 2), (50, 5), (150, 3), (150, 12)])
-@pytest.mark.parametrize("paper", ["plain", "ruled", "squared"])
+@pytest.mark.parametrize(("size", "pen"), [(24, 2), (50, 2), (50, 5), (150, 3), (150, 12), (300, 3)])
+@pytest.mark.parametrize("paper", [None, "plain", "ruled", "squared"])
 def test_a_decimal_point_is_never_lost_silently(numbers, size, pen, paper):
-    reading = numbers.read(photo(ink("3.5", size, pen, pitch=0.55), paper))
+    mask = ink("3.5", size, pen, pitch=0.55)
+    reading = numbers.read(photo(mask, paper) if paper else mask)
     assert reading.text == "3.5" or not reading.accepted
 
 
