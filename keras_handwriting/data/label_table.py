@@ -44,7 +44,8 @@ def read_table(content: Content, name: str, folder: str, tree: Tree) -> dict[str
         # CSV written by this package guards labels against spreadsheets with an apostrophe.
         text = re.sub(r"^'(?=[-=+@])", "", cells[label])
         entry = Entry(
-            clean_label(text), *("" if place is None else cells[place] for place in extras)
+            clean_label(text),
+            *("" if place is None else clean_label(cells[place]) for place in extras),
         )
         if labelled.setdefault(file, entry).label != entry.label:
             raise InputError(f"{where}: {cells[path]} already has another label; keep one row")

@@ -14,6 +14,7 @@ import pandas as pd
 
 from edge.arrays import Array
 from edge.errors import InputError
+from edge.files import natural_key
 from keras_handwriting.data.arrays import whole_number_labels
 from keras_handwriting.data.examples import Content, Examples, clean_label
 from keras_handwriting.data.tables import (
@@ -39,10 +40,7 @@ class _Layout:
     width: int
     label: int | None
     identifier: int | None
-
-    @property
-    def pixels(self) -> list[int]:
-        return [place for place in range(self.width) if place not in (self.label, self.identifier)]
+    pixels: list[int]
 
 
 def read_pixel_csv(content: Content, name: str) -> Examples:
@@ -104,7 +102,11 @@ def _layout(file: TextIO, name: str) -> _Layout:
         if has_header
         else next(row.line for row in sample if row is first or _is_data(row)) - 1
     )
-    return _Layout(separator, "," if commas else ".", start, width, label, identifier)
+    pixels = [place for place in range(width) if place not in (label, identifier)]
+    if has_header and len({re.sub(r"\d+", "0", first.cells[place]) for place in pixels}) == 1:
+        # Sorting columns by name, as some tools do, puts pixel10 before pixel2.
+        pixels.sort(key=lambda place: natural_key(first.cells[place]))
+    return _Layout(separator, "," if commas else ".", start, width, label, identifier, pixels)
 
 
 def _is_data(row: Row) -> bool:

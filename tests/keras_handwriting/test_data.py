@@ -133,6 +133,7 @@ CSV_FORMS = {
     "decimal commas": table([HEADER, *UNIT], ";").replace(".", ","),
     "pandas index": table([["", *HEADER], *([str(n), *row] for n, row in enumerate(ROWS))]),
     "numbered columns": table([list(map(str, range(785))), *ROWS]),
+    "columns sorted by name": table(zip(*sorted(zip(HEADER, *ROWS, strict=True)), strict=True)),
     "quoted": table([[f'"{cell}"' for cell in row] for row in [HEADER, *ROWS]]),
 }
 
