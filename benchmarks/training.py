@@ -45,7 +45,7 @@ def as_folders(scratch: Path, **splits: Examples) -> Path:
 
 def kaggle_lenet(data: Path, scratch: Path) -> Sequence[object]:
     digits = load(data / "mnist").train
-    table = pd.DataFrame(np.reshape(digits.images, (-1, 784))).add_prefix("pixel")
+    table = pd.DataFrame(np.asarray(digits.images).reshape(-1, 784)).add_prefix("pixel")
     table.insert(0, "label", digits.required_labels())
     table.head(42_000).to_csv(scratch / "train.csv", index=False)
     return "--data", scratch / "train.csv", "--test", data / "mnist", *_classic("lenet")

@@ -32,8 +32,9 @@ def ranked_strings(probabilities: Array) -> list[tuple[Symbols, float]]:
         if len(grown) > _BEAM:
             grown = dict(sorted(grown.items(), key=lambda item: -sum(item[1]))[:_BEAM])
         beam = grown
-    possible = [(string, sum(ways)) for string, ways in beam.items() if sum(ways)]
-    return sorted(possible, key=lambda one: -one[1]) or [((), 0.0)]
+    ranked = [(string, blanked + unblanked) for string, (blanked, unblanked) in beam.items()]
+    ranked.sort(key=lambda one: -one[1])
+    return ranked[:1] + [one for one in ranked[1:] if one[1]]
 
 
 def symbol_steps(probabilities: Array) -> Array:

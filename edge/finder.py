@@ -23,7 +23,7 @@ def against_paper(image: Image.Image) -> Array:
     image = image if image.mode == "RGB" else image.convert("RGB")
     paper = Image.fromarray(_median_5x5(np.asarray(image.reduce(_PAPER_BLOCK))))
     paper = paper.resize(image.size, Image.Resampling.BILINEAR)
-    difference = np.subtract(image, paper, dtype=np.int16)
+    difference = np.subtract(np.asarray(image), np.asarray(paper), dtype=np.int16)
     strongest = max(int(difference.max()), -int(difference.min()), _FAINTEST_INK)
     difference += 255
     levels: Array = _curve(strongest).take(difference)

@@ -13,7 +13,7 @@ from keras_handwriting.data.examples import in_natural_order, listed
 from keras_handwriting.data.input_kind import input_kind, pixel_shape
 from keras_handwriting.devices import Devices
 from keras_handwriting.evaluation import check_labels
-from keras_handwriting.recipes import RECIPES, Recipe, fine_tuning
+from keras_handwriting.recipes import RECIPES, Recipe, fine_tuning, fitted
 from keras_handwriting.stored import StoredModel
 
 log = logging.getLogger(__name__)
@@ -87,6 +87,7 @@ def _from_scratch(dataset: Dataset, recipe: Recipe | None, kind: InputKind | Non
         log.info("Input: %s", kind)
     shape = (frame.size, frame.size, 1) if kind == "ink" else pixel_shape(train)
     recipe = recipe or RECIPES["resnet" if shape[2] == 3 else "default"]
+    recipe = fitted(recipe, len(train), len(labels))
     # For want of data to calibrate on: label smoothing makes a model about this much too modest.
     temperature = 0.75 if recipe.label_smoothing else 1.0
     card = Card(

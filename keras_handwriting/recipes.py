@@ -5,7 +5,7 @@ kh.fit("my-letters/", recipe=longer)
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import keras
@@ -49,7 +49,7 @@ def _showing(thousand: float, power: float = 0.5) -> Callable[[int, int], float]
 
 def _default_epochs(images: int, classes: int) -> float:
     if classes > FEW_CLASSES:
-        return max(_showing(75_000)(images, classes), 25_000 / images)
+        return max(_showing(75_000)(images, classes), 25_000 / images, min(800_000 / images, 21))
     return max(_showing(11_500, 0.75)(images, classes), 25_000 / images)
 
 
@@ -68,6 +68,12 @@ RECIPES = {
         Recipe("cifar-cnn", models.cifar_cnn, _adam(), _fixed(10), 32, validation=0.02),
     )
 }
+
+
+def fitted(recipe: Recipe, images: int, classes: int) -> Recipe:
+    """A large alphabet with plenty of data has variety enough, and underfits if given more."""
+    is_rich = recipe is RECIPES["default"] and classes > FEW_CLASSES and images > 25_000
+    return replace(recipe, augmentation=0.55) if is_rich else recipe
 
 
 def fine_tuning(task: str, new_head: bool) -> Recipe:

@@ -3,6 +3,7 @@
 import json
 import sys
 import tempfile
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from PIL import Image
@@ -53,7 +54,7 @@ def folder(data: Path) -> None:
     print(f"  In order: {order == list(range(10_000))}. The same on both: {two == one}.")
 
 
-def _in_turn(commands: dict[str, tuple[object, ...]], rounds: int) -> dict[str, list[Finished]]:
+def _in_turn(commands: Mapping[str, Sequence[object]], rounds: int) -> dict[str, list[Finished]]:
     runs: dict[str, list[Finished]] = {name: [] for name in commands}
     for _ in range(rounds):
         for name, command in commands.items():

@@ -13,7 +13,7 @@ SCHEMES = ("folders", "subfolders", "paths", "names", "none")
 def read_paths(names: list[str], depth: int, scheme: str | None, source: str) -> dict[str, Entry]:
     """Labels from the folders below `depth` or from file names; empty if neither has any."""
     folders = {name: name.split("/")[depth:-1] for name in names}
-    found = {
+    found: dict[str, dict[str, str | None]] = {
         "folders": {name: path[0] if path else None for name, path in folders.items()},
         "subfolders": {name: path[-1] if path else None for name, path in folders.items()},
         "paths": {name: "/".join(path) for name, path in folders.items()},

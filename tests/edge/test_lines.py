@@ -26,7 +26,9 @@ def test_reads_touching_digits(numbers):
     assert numbers.read(ink("5030", 60, 6, pitch=0.58)).text == "5030"
 
 
-@pytest.mark.parametrize(("size", "pen"), [(24, 2), (50, 2), (50, 5), (150, 3), (150, 12), (300, 3)])
+@pytest.mark.parametrize(
+    ("size", "pen"), [(24, 2), (50, 2), (50, 5), (150, 3), (150, 12), (300, 3)]
+)
 @pytest.mark.parametrize("paper", [None, "plain", "ruled", "squared"])
 def test_a_decimal_point_is_never_lost_silently(numbers, size, pen, paper):
     mask = ink("3.5", size, pen, pitch=0.55)
