@@ -32,16 +32,16 @@ def read(model: str, examples: Examples) -> list[dict[str, Any]]:
     return [json.loads(line) for line in result.stdout.splitlines()]
 
 
-def score(model: str, name: str, examples: Examples) -> None:
+def score(model: str, name: str, examples: Examples, ignored: str = " ") -> None:
     readings = read(model, examples)
-    texts = [one["text"].replace(" ", "").replace("\n", "|") for one in readings]
+    texts = [one["text"].translate(str.maketrans("\n", "|", ignored)) for one in readings]
     right = np.array(texts) == [label.replace(" ", "") for label in examples.required_labels()]
     accepted = np.array([one["accepted"] for one in readings])
     print(
         f"{model:8}{name:28} {right.sum()}/{len(right)} right ({right.mean():.2%}), "
         f"{accepted.mean():.1%} accepted, {right[accepted].mean():.2%} of those right"
     )
-    if examples.writers:
+    if examples.writers and len(set(examples.writers)) <= 12:
         writers = np.array(examples.writers)
         print(" " * 7, *(f"{one} {right[writers == one].mean():.0%}" for one in np.unique(writers)))
 
@@ -55,24 +55,25 @@ def where(examples: Examples, keep: Any) -> Examples:
     return examples.take([i for i, label in enumerate(examples.required_labels()) if keep(label)])
 
 
-def pasted_lines(examples: Examples, count: int = 1000) -> Examples:
-    """2 to 12 characters in a row, from overlapping by a pixel to 8 apart, dark on white."""
+def pasted_lines(examples: Examples, count: int, nearest: int = -1) -> Examples:
+    """2 to 12 characters in a row, from `nearest` to 8 pixels apart, dark on white."""
     rng, lines, texts = np.random.default_rng(0), [], []
     for _ in range(count):
         chosen = rng.integers(len(examples), size=rng.integers(2, 13)).tolist()
-        lines.append(255 - _row([np.asarray(examples.picture(i).image) for i in chosen], rng))
+        bitmaps = [np.asarray(examples.picture(index).image) for index in chosen]
+        lines.append(255 - _row(bitmaps, nearest, rng))
         texts.append("".join(examples.required_labels()[index] for index in chosen))
     return from_arrays(lines, texts)
 
 
-def _row(bitmaps: Sequence[Array], rng: np.random.Generator) -> Array:
+def _row(bitmaps: Sequence[Array], nearest: int, rng: np.random.Generator) -> Array:
     canvas, left = np.zeros((56, 42 * len(bitmaps) + 24), np.uint8), 12
     for bitmap in bitmaps:
         box, top = bounds(bitmap > 0), int(rng.integers(10, 15))
         glyph = bitmap[:, box.slices[1]] if box else bitmap
         area = canvas[top : top + glyph.shape[0], left : left + glyph.shape[1]]
         np.maximum(area, glyph, out=area)
-        left += glyph.shape[1] + int(rng.integers(-1, 9))
+        left += glyph.shape[1] + int(rng.integers(nearest, 9))
     return canvas[:, : left + 12]
 
 
@@ -97,9 +98,12 @@ def arabic(data: Path) -> None:
 def numbers(data: Path) -> None:
     for name in ("number-pages", "phone-digits", "cheques"):
         score("numbers", name, load(data / name).held_out)
-    score("numbers", "lines of MNIST digits", pasted_lines(load(data / "mnist").held_out))
-    refusals("numbers", "lines of Devanagari letters", pasted_lines(devanagari_letters(data)))
-    refusals("numbers", "lines of Arabic letters", pasted_lines(load(data / "ahcd").held_out))
+    score("numbers", "cheques, digits only", load(data / "cheques").held_out, ignored=" .-")
+    mnist = load(data / "mnist").held_out
+    score("numbers", "MNIST lines, some touching", pasted_lines(mnist, 5000))
+    score("numbers", "MNIST lines, none touching", pasted_lines(mnist, 5000, nearest=1))
+    refusals("numbers", "lines of Devanagari letters", pasted_lines(devanagari_letters(data), 1000))
+    refusals("numbers", "lines of Arabic letters", pasted_lines(load(data / "ahcd").held_out, 1000))
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from edge.preprocessing import Prepared
 from edge.reading import NO_INK, Candidate, Reading
 
 _ALTERNATIVES = 9
+_PLAUSIBLE = 0.01
 _PUNCTUATION = ".,-"
 _LOW_CONFIDENCE = "low confidence"
 _SEVERAL = "several characters; read numbers with --model numbers"
@@ -70,7 +71,7 @@ def _read_character(logits: Array, card: Card) -> Reading:
 def _read_line(logits: Array, frame: Array, card: Card) -> Reading:
     """The confidence is the probability of the whole string, so one doubtful character sinks it."""
     chances = softmax(logits.reshape(-1, card.outputs) / card.temperature)
-    ranked = ranked_strings(chances)
+    ranked = ranked_strings(_without_ghosts(chances, frame))
     unknown = len(card.labels)
     best = ranked[0][0]
     spaces = _spaces(symbol_steps(chances) / len(chances), frame, len(best))
@@ -83,7 +84,8 @@ def _read_line(logits: Array, frame: Array, card: Card) -> Reading:
         )
 
     known = [Candidate(spelled(symbols), p) for symbols, p in ranked if unknown not in symbols]
-    text = spelled(best)
+    # Where a character may be unknown, a plausible full reading is a better guess than a hole.
+    text = known[0].text if known and known[0].confidence > _PLAUSIBLE else spelled(best)
     confidence = next((one.confidence for one in known if one.text == text), 0.0)
     reason = None
     if unknown in best:
@@ -93,6 +95,13 @@ def _read_line(logits: Array, frame: Array, card: Card) -> Reading:
     elif confidence < card.threshold:
         reason = _LOW_CONFIDENCE
     return Reading(text, confidence, reason, tuple(one for one in known if one.text != text))
+
+
+def _without_ghosts(chances: Array, frame: Array) -> Array:
+    """Drop the slight chance of a symbol in bare gaps, which would add up along a long line."""
+    is_bare = ~frame.reshape(len(frame), len(chances), -1).any(axis=(0, 2))
+    blank = np.eye(chances.shape[1], dtype=chances.dtype)[-1]
+    return np.where((is_bare & (chances[:, -1] > 0.9))[:, None], blank, chances)
 
 
 def _spaces(places: Array, frame: Array, count: int) -> set[int]:

@@ -13,7 +13,7 @@ from edge.framing import INK_LEVEL
 from edge.images import Picture
 
 _FOUND_LEVEL = 0.2  # low, so that a faint stretch does not break a stroke in two
-_FAINT_LEVEL = 0.4  # enough for a piece within a line, such as a faint decimal point
+_FAINT_LEVEL = 0.3  # enough for a piece within a line, such as a faint decimal point
 _SURE_LEVEL = 0.8  # what a line needs somewhere, and a mark beyond its ends
 _LEGIBLE = 26  # pixels of character height that the finder needs to keep every detail
 _CLEAN_AREA = 400_000
@@ -69,9 +69,11 @@ def _photographed_page(picture: Picture) -> tuple[Picture, Array, Pieces]:
         pieces = find_pieces(ink > _FOUND_LEVEL)
         pieces = pieces.only(pieces.holding(ink > _FAINT_LEVEL))
         size = _character_height(pieces)
-        if size >= _LEGIBLE or zoom == finest or (not size and ink.size >= _BLANK_AREA):
+        # Between characters there may be a decimal point, which needs a closer look.
+        wanted = _LEGIBLE * (2 if np.count_nonzero(pieces.heights > 0.7 * size) > 1 else 1)
+        if size >= wanted or zoom == finest or (not size and ink.size >= _BLANK_AREA):
             return view, ink, pieces
-        zoom *= min(1.35 * _LEGIBLE / size, 2.5) if size else 2.5
+        zoom *= min(1.25 * wanted / size, 4) if size else 2.5
 
 
 def _character_height(pieces: Pieces) -> float:
