@@ -7,7 +7,7 @@ import numpy as np
 from edge.arrays import Array, Box, bounds
 from edge.clean import THUMBNAIL, clean_ink
 from edge.components import Pieces, find_pieces
-from edge.finder import TILE, find_ink
+from edge.finder import TILE, against_paper, find_ink
 from edge.framing import INK_LEVEL
 from edge.images import Picture
 
@@ -77,7 +77,7 @@ def _from_photo(
     view = _overview(picture, largest)
     side = max(view.image.size)
     view = view.resized(min(max(side, _SMALLEST_VIEW), largest) / side)
-    ink = find_ink(view.image)
+    ink = find_ink(against_paper(view.image))
     if within:  # the wider view was the better judge of what belongs to the character
         box = view.from_original(within)
         near = np.zeros_like(ink)

@@ -48,12 +48,11 @@ def _curve(strongest: int) -> Array:
     return np.asarray(curve * 127 + PAPER + 0.5).astype(np.uint8)
 
 
-def find_ink(image: Image.Image) -> Array:
-    """For each pixel, the probability that it is pen ink. Large images are run in tiles."""
-    levels = against_paper(image)
+def find_ink(levels: Array) -> Array:
+    """The probability that each pixel from `against_paper` is pen ink, found tile by tile."""
     ink = np.empty(levels.shape[:2], np.float32)
-    for top, first_row in _tiles(image.height):
-        for left, first_column in _tiles(image.width):
+    for top, first_row in _tiles(levels.shape[0]):
+        for left, first_column in _tiles(levels.shape[1]):
             found = _run(levels[top : top + TILE, left : left + TILE])
             ink[top + first_row : top + TILE, left + first_column : left + TILE] = found[
                 first_row:, first_column:

@@ -8,9 +8,10 @@ import numpy as np
 from edge.arrays import Array, Box
 from edge.clean import clean_ink
 from edge.components import Pieces, find_pieces
-from edge.finder import TILE, find_ink
+from edge.finder import TILE, against_paper, find_ink
 from edge.framing import INK_LEVEL
 from edge.images import Picture
+from edge.points import with_points
 
 _FOUND_LEVEL = 0.2  # low, so that a faint stretch does not break a stroke in two
 _FAINT_LEVEL = 0.3  # enough for a piece within a line, such as a faint decimal point
@@ -65,15 +66,23 @@ def _photographed_page(picture: Picture) -> tuple[Picture, Array, Pieces]:
     while True:
         zoom = min(zoom, finest)
         view = picture.resized(zoom)
-        ink = find_ink(view.image)
-        pieces = find_pieces(ink > _FOUND_LEVEL)
-        pieces = pieces.only(pieces.holding(ink > _FAINT_LEVEL))
+        levels = against_paper(view.image)
+        ink = find_ink(levels)
+        pieces = _found_pieces(ink)
         size = _character_height(pieces)
+        count = int(np.count_nonzero(pieces.heights > 0.6 * size))
         # Between characters there may be a decimal point, which needs a closer look.
-        wanted = _LEGIBLE * (2 if np.count_nonzero(pieces.heights > 0.7 * size) > 1 else 1)
+        wanted = _LEGIBLE * (1.5 if count > 1 else 1)
         if size >= wanted or zoom == finest or (not size and ink.size >= _BLANK_AREA):
-            return view, ink, pieces
+            break
         zoom *= min(1.25 * wanted / size, 4) if size else 2.5
+    whole = with_points(ink, levels, size, count) if count > 1 else ink
+    return view, whole, pieces if whole is ink else _found_pieces(whole)
+
+
+def _found_pieces(ink: Array) -> Pieces:
+    pieces = find_pieces(ink > _FOUND_LEVEL)
+    return pieces.only(pieces.holding(ink > _FAINT_LEVEL))
 
 
 def _character_height(pieces: Pieces) -> float:

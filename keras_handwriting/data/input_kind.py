@@ -42,5 +42,6 @@ def _is_handwriting(picture: Picture) -> bool:
     ink = clean_ink(image)
     if ink is not None:
         return pen_width((ink > 0.25).astype(np.float32)) < 0.24 * max(image.size)
-    bare = np.abs(against_paper(image).astype(int) - PAPER).max(axis=2) < 36
-    return bool(bare.mean() > 0.55 and (find_ink(image) > 0.8).mean() > 0.002)
+    levels = against_paper(image)
+    bare = np.abs(levels.astype(int) - PAPER).max(axis=2) < 36
+    return bool(bare.mean() > 0.55 and (find_ink(levels) > 0.8).mean() > 0.002)

@@ -58,11 +58,11 @@ def build(sources: Sources, run: Run) -> None:
 
     first = Run(run.path / "first-stage")
     if not first.is_finished:
-        stage(first, Plan(RECIPES["line"], card, SHAPE, epochs=6), _lines(writer, 50_000, rng))
+        stage(first, Plan(RECIPES["line"], card, SHAPE, epochs=6), _lines(writer, 64_000, rng))
     rng = np.random.default_rng(1)
     gentle = replace(RECIPES["line"], optimizer=muon(0.0015), augmentation=0.65)
-    train = _lines(writer, 18_000, rng) + _hardest(writer, first.recognizer(), 20_000, rng)
-    stage(run, Plan(gentle, card, SHAPE, find_model(first.path), epochs=3), train)
+    train = _lines(writer, 22_000, rng) + _hardest(writer, first.recognizer(), 26_000, rng)
+    stage(run, Plan(gentle, card, SHAPE, find_model(first.path), epochs=4), train)
 
 
 def _letters(sources: Sources, card: Card, rng: Rng) -> list[Array]:

@@ -6,6 +6,7 @@ import numpy as np
 from PIL import Image
 
 from edge.arrays import Array, Box, bounds
+from edge.components import find_pieces
 from edge.framing import Frame, frame_line
 from edge.images import Picture
 from edge.page import find_lines
@@ -47,16 +48,8 @@ class LineWriter:
         """A model's input with its label. Some lines are photographed, and pass the ink finder."""
         text = self._any_text(rng)
         draw = rng.random()
-        if draw < photographed:
-            scene = self.scene(text, rng)
-            found, whole = find_lines(Picture(scene.photo)).lines, bounds(scene.ink > 0.5)
-            # A label is only true if the finder kept the line from end to end.
-            if (
-                len(found) == 1
-                and whole
-                and np.abs(np.subtract(found[0].box, whole)).max() < 0.15 * whole.height
-            ):
-                return frame_line(found[0].ink, frame)[..., None], text
+        if draw < photographed and (ink := _found_whole(self.scene(text, rng))) is not None:
+            return frame_line(ink, frame)[..., None], text
         if draw > 0.55 and UNKNOWN not in text:
             return frame_line(self.pasted(text, rng), frame)[..., None], text
         points, shape = _placed(self.path(text, rng), 28, 3)
@@ -155,6 +148,17 @@ class LineWriter:
                 self._letters[int(rng.integers(len(self._letters)))], rng, 0, 0.6
             )
         return glyphs.scribble(rng) if rng.random() < 0.3 else glyphs.invented_letter(rng)
+
+
+def _found_whole(scene: scenes.Scene) -> Array | None:
+    """The line as the device finds it, unless it lost a piece: the label would then be untrue."""
+    page, whole = find_lines(Picture(scene.photo)), bounds(scene.ink > 0.5)
+    if len(page.lines) != 1 or whole is None:
+        return None
+    seen = np.asarray(Image.fromarray(page.seen).resize(scene.photo.size))
+    is_kept = find_pieces(scene.ink > 0.25).holding(seen > 0.3)
+    ends_agree = np.abs(np.subtract(page.lines[0].box, whole)).max() < 0.15 * whole.height
+    return page.lines[0].ink if ends_agree and is_kept.all() else None
 
 
 def _upright(points: Array) -> Array:
