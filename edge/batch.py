@@ -8,7 +8,7 @@ from pathlib import Path
 
 from edge.errors import InputError
 from edge.files import is_image_name, walk
-from edge.images import Picture, pages
+from edge.images import Picture, holds_image, pages
 from edge.output import Result
 from edge.preprocessing import Prepared
 from edge.reading import Reading
@@ -22,7 +22,8 @@ def expand(inputs: Iterable[str], skipped: Counter[str]) -> Iterator[str]:
             yield name
             continue
         for path in walk(Path(name)):
-            if is_image_name(path) or path.is_dir():  # a locked folder gets its own error
+            # A folder here is a locked one, which gets its own error.
+            if is_image_name(path) or path.is_dir() or (path.is_file() and holds_image(path)):
                 yield str(path)
             else:
                 skipped[path.suffix.lower() or "no extension"] += 1
@@ -57,7 +58,7 @@ def _save_explanation(
 
     folder.mkdir(parents=True, exist_ok=True)
     for copy in itertools.count(1):
-        name = f"{Path(path).stem}.explained{f'-{copy}' if copy > 1 else ''}.png"
+        name = f"{Path(path).stem[:50]}.explained{f'-{copy}' if copy > 1 else ''}.png"
         try:
             with (folder / name).open("xb") as file:  # never over an existing file
                 explanation(picture, prepared, reading).save(file, "PNG")

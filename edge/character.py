@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from edge.arrays import Array, Box, bounds
-from edge.clean import THUMBNAIL, clean_ink
+from edge.clean import THUMBNAIL, clean_ink, sheet_within
 from edge.components import Pieces, find_pieces
 from edge.finder import TILE, against_paper, find_ink
 from edge.framing import INK_LEVEL
@@ -13,6 +13,7 @@ from edge.images import Picture
 
 _CLEAN_SIDE = 160  # a closer look at clean ink keeps at least this many pixels
 _SMALLEST_VIEW = 96
+_FADED = 16  # grey levels; reducing may leave no more than this of a pale hairline
 _FOUND_LEVEL = 0.2  # low, so that a faint stretch does not break a stroke in two
 _SURE_LEVEL = 0.7  # a piece that is nowhere this likely to be ink is left out
 
@@ -33,7 +34,7 @@ def find_character(picture: Picture) -> Character | None:
     view = _overview(picture, TILE)
     ink = clean_ink(view.image)
     if ink is not None:
-        return _from_clean(picture, view, ink)
+        return _from_sheet(picture, view, ink) or _from_clean(picture, view, ink)
     side = max(picture.image.size)
     found = _from_photo(view)
     if side > 3 * TILE and (found is None or found.box.side < 0.07 * side * picture.scale):
@@ -46,7 +47,8 @@ def find_character(picture: Picture) -> Character | None:
     closer = _from_photo(around, within=found.box)
     if closer is None or closer.box.side < 0.6 * found.box.side:
         return found
-    return Character(closer.ink, closer.box, found.seen, found.view, closer.parts, found.crowded)
+    crowded = found.crowded or closer.crowded
+    return Character(closer.ink, closer.box, found.seen, found.view, closer.parts, crowded)
 
 
 def _overview(picture: Picture, largest: int) -> Picture:
@@ -55,7 +57,16 @@ def _overview(picture: Picture, largest: int) -> Picture:
     return picture.reduced(-(-side // largest)) if side >= 2.25 * largest else picture
 
 
+def _from_sheet(picture: Picture, view: Picture, ink: Array) -> Character | None:
+    sheet = sheet_within(ink)
+    return sheet and find_character(picture.cropped(picture.from_original(view.in_original(sheet))))
+
+
 def _from_clean(picture: Picture, view: Picture, ink: Array) -> Character | None:
+    if view is not picture and np.ptp(np.asarray(view.image.convert("L"))) < _FADED:
+        finer = picture.reduced(round(view.scale / picture.scale / 8))
+        if (detail := clean_ink(finer.image)) is not None:
+            view, ink = finer, detail
     box = bounds(ink > INK_LEVEL)
     if box is None:
         return None
@@ -108,14 +119,26 @@ def _chosen(
     complete = tall & (pieces.at_edge[main] | (pieces.widths > 0.55 * pieces.heights[main]))
     whole = np.where(pieces.at_edge, complete, large | tall)
     beside = pieces.gaps(Box(*pieces.boxes[main]))[0] > -0.1 * sides[main]
+    left_out = whole & ~chosen & (pieces.heights > 0.5 * box.height)
     return Character(
         pieces.cut_out(ink, chosen),
         view.in_original(box),
         ink,
         view,
         parts=1 + int((whole & chosen & beside).sum()),
-        crowded=bool((whole & ~chosen & (pieces.heights > 0.5 * box.height)).any()),
+        crowded=bool((left_out | (real & _minus_signs(pieces, main))).any()),
     )
+
+
+def _minus_signs(pieces: Pieces, main: int) -> Array:
+    """Flat strokes that stand clear to the left of a tall piece, at half its height."""
+    box = Box(*pieces.boxes[main])
+    levels = (pieces.boxes[:, 1::2].mean(axis=1) - box.top) / box.height
+    gaps = (box.left - pieces.boxes[:, 2]) / box.height
+    is_flat = pieces.widths > np.maximum(2.5 * pieces.heights, 0.3 * box.height)
+    is_placed = (np.abs(levels - 0.5) < 0.2) & (gaps > 0.1) & (gaps < 1) & ~pieces.at_edge
+    signs: Array = is_flat & is_placed & (box.width < 1.5 * box.height)
+    return signs
 
 
 def _main_piece(pieces: Pieces, weights: Array) -> int:

@@ -3,7 +3,8 @@
 import numpy as np
 from PIL import Image
 
-from edge.arrays import Array, bounds, dilate, max_pool
+from edge.arrays import Array, Box, bounds, dilate, max_pool
+from edge.framing import INK_LEVEL, pen_width
 
 THUMBNAIL = 40  # up to this size an image is taken to be one cut-out character
 _FLAT = 3  # grey levels that a flat background may vary by
@@ -26,6 +27,17 @@ def clean_ink(image: Image.Image) -> Array | None:
         return None
     ink: Array = contrast * marked * np.float32(1 / peak)
     return ink
+
+
+def sheet_within(ink: Array) -> Box | None:
+    """The inside of clean "ink" that is so solid that it may be paper on an even background."""
+    solid = ink > INK_LEVEL
+    box = bounds(solid) if max(ink.shape) > THUMBNAIL else None
+    if box is None or min(box.width, box.height) < 12:
+        return None
+    fill = np.count_nonzero(solid) / (box.width * box.height)
+    is_sheet = fill > 0.92 or (fill > 0.6 and pen_width(solid) > 0.33 * box.side)
+    return box.grown(-2, (ink.shape[1], ink.shape[0])) if is_sheet else None
 
 
 def _contrast(image: Image.Image) -> Array:

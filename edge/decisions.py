@@ -15,7 +15,9 @@ _ALTERNATIVES = 9
 _PLAUSIBLE = 0.01
 _PUNCTUATION = ".,-"
 _LOW_CONFIDENCE = "low confidence"
-_SEVERAL = "several characters; read numbers with --model numbers"
+_SEVERAL = "several characters"
+_TRY_NUMBERS = "; read numbers with --model numbers"
+_SIDEWAYS = "the writing may be sideways"
 
 
 def decide(
@@ -30,7 +32,7 @@ def decide(
         )
         reason = reading.reason
         if prepared.crowded or (prepared.parts > 1 and reason):
-            reason = _SEVERAL
+            reason = _SEVERAL + (_TRY_NUMBERS if "".join(card.labels).isdigit() else "")
         elif pattern and not reason and not pattern.fullmatch(reading.text):
             reason = f"does not match {pattern.pattern}"
         readings.append(replace(reading, box=box, reason=reason))
@@ -41,6 +43,10 @@ def decide(
 
 def _page(lines: list[Reading], boxes: list[Box]) -> Reading:
     """A page is as sure as its least sure line."""
+    # Sideways, a line looks like a column of unknown characters, among which a 0 is still a 0.
+    is_column = max(box.width for box in boxes) < 2.5 * max(box.height for box in boxes)
+    if is_column and 2 * sum(not line.accepted for line in lines) >= max(len(lines), 3):
+        lines = [replace(line, reason=line.reason or _SIDEWAYS) for line in lines]
     lefts, tops, rights, bottoms = zip(*boxes, strict=True)
     return Reading(
         text="\n".join(line.text for line in lines if line.text),

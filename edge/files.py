@@ -6,23 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path, PurePath
 
 IMAGE_SUFFIXES = frozenset(
-    [
-        ".jpg",
-        ".jpeg",
-        ".jpe",
-        ".jfif",
-        ".png",
-        ".bmp",
-        ".tif",
-        ".tiff",
-        ".webp",
-        ".gif",
-        ".heic",
-        ".heif",
-        ".pgm",
-        ".ppm",
-        ".pbm",
-    ]
+    {".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".bmp", ".tif", ".tiff", ".webp", ".gif"}
+    | {".heic", ".heif", ".pgm", ".ppm", ".pbm"}
 )
 
 

@@ -10,7 +10,7 @@ from functools import cache, partial
 from typing import IO
 
 import numpy as np
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import Image, ImageFilter, ImageOps, UnidentifiedImageError
 
 from edge.arrays import Array, Box
 from edge.errors import InputError
@@ -19,7 +19,7 @@ MAX_PIXELS = 250_000_000
 _FORMATS = ("JPEG", "PNG", "BMP", "GIF", "TIFF", "WEBP", "PPM")
 _HEIF_BRANDS = (b"ftyphei", b"ftyphev", b"ftypmif1", b"ftypmsf1")
 _DETAIL = 900  # a reduced JPEG keeps at least this longer side
-_DECODER_ERRORS = (OSError, SyntaxError, ValueError, EOFError, TypeError, struct.error)
+_DECODER_ERRORS = (OSError, SyntaxError, ValueError, EOFError, KeyError, TypeError, struct.error)
 
 # Pillow's own limit is global, and would refuse the 200-megapixel photos of current phones.
 if Image.MAX_IMAGE_PIXELS is not None:
@@ -112,6 +112,14 @@ def pages(source: str | os.PathLike[str] | bytes, name: str | None = None) -> It
             yield Picture(plain.copy() if plain is image else plain, scale, full_size=full_size)
 
 
+def holds_image(path: os.PathLike[str]) -> bool:
+    """Whether a file starts as an image does, whatever its name."""
+    with suppress(InputError), _explained(""), open(path, "rb") as file:
+        _open(file, "")
+        return True
+    return False
+
+
 def _whole_jpeg(content: bytes, name: str) -> Picture:
     with _explained(name):
         return Picture(_plain(Image.open(io.BytesIO(content), formats=("JPEG",))))
@@ -166,7 +174,17 @@ def _plain(image: Image.Image) -> Image.Image:
         return _opaque(image.convert("RGBA"))
     if image.mode in ("L", "RGB"):
         return image
-    return image.convert("L" if image.mode == "1" else "RGB")
+    return _undithered(image) if image.mode == "1" else image.convert("RGB")
+
+
+def _undithered(image: Image.Image) -> Image.Image:
+    """A 1-bit image as grey. Where shades were dithered, blurring brings them back."""
+    bits, grey = np.asarray(image), image.convert("L")
+    inner = bits[1:-1, 1:-1]
+    lone = (inner != bits[:-2, 1:-1]) & (inner != bits[2:, 1:-1])
+    lone &= (inner != bits[1:-1, :-2]) & (inner != bits[1:-1, 2:])
+    is_dithered = np.count_nonzero(lone) > max(0.02 * bits.size, 200)
+    return grey.filter(ImageFilter.GaussianBlur(1.5)) if is_dithered else grey
 
 
 def to_uint8(values: Array) -> Array:
@@ -182,7 +200,7 @@ def to_uint8(values: Array) -> Array:
         if peak < 1.5
         else max(255, 2 ** int(peak / (1.2 if values.dtype.kind == "f" else 1)).bit_length() - 1)
     )
-    if values.min() < -0.25 * white:
+    if values.min() < -0.25 * min(white, max(peak / 4, 1)):  # standardised values, for one
         raise InputError("image values must lie in 0..1, 0..255 or 0..65535")
     scaled: Array = np.clip(values * np.float32(255 / white) + 0.5, 0, 255).astype(np.uint8)
     return scaled

@@ -8,7 +8,7 @@ from edge.components import find_pieces
 from edge.finder import PAPER
 
 _OUTLINE, _CORE = 45, 75  # per cent of the pen's own contrast
-_LEVEL = 0.75  # as ink: enough between characters, too little beyond a line's ends
+_SURE = 0.85
 
 
 def with_points(ink: Array, levels: Array, size: float, count: int) -> Array:
@@ -25,8 +25,8 @@ def with_points(ink: Array, levels: Array, size: float, count: int) -> Array:
     likeness = np.asarray(Image.fromarray(levels).convert("L", matrix))
     spots = find_pieces(likeness > _OUTLINE)
     is_point = np.maximum(spots.widths, spots.heights) < 0.25 * size
-    is_point &= spots.holding(likeness > _CORE) & ~spots.holding(ink > _LEVEL)
+    is_point &= spots.holding(likeness > _CORE) & ~spots.holding(ink > _SURE)
     # More spots than characters are the paper's own pattern.
     if not 0 < np.count_nonzero(is_point) <= count:
         return ink
-    return np.where(np.append(False, is_point).take(spots.labels), np.float32(_LEVEL), ink)
+    return np.where(np.append(False, is_point).take(spots.labels), np.float32(1), ink)

@@ -50,7 +50,7 @@ class Recognizer:
             self._pattern = None if pattern is None else re.compile(pattern)
         except OSError as error:
             raise InputError(f"{name}: {error.strerror}") from error
-        except re.error as error:
+        except (re.error, OverflowError) as error:
             raise InputError(f"pattern '{pattern}' is not a regular expression: {error}") from error
         self.card: Card = read_card(content, name)
         self._network = Network(content, name)

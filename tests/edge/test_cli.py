@@ -47,6 +47,12 @@ def test_a_folder_in_natural_order_past_bad_and_foreign_files(edge, tmp_path):
     assert result.returncode == 1
 
 
+def test_an_image_in_a_folder_needs_no_extension(edge, tmp_path):
+    (tmp_path / "scans").mkdir()
+    ink("7").save(tmp_path / "scans" / "seven", "PNG")
+    assert edge("scans").stdout == "scans/seven: 7\n"
+
+
 def test_several_processes_give_the_output_of_one(edge, tmp_path):
     (tmp_path / "many").mkdir()
     for index, image in enumerate(mnist()[0][:150]):

@@ -156,3 +156,12 @@ def test_huge_images_are_refused_from_their_header(digits, side, cause):
     header = b"IHDR" + struct.pack(">II", side, side) + small[24:29]
     with pytest.raises(InputError, match=cause):
         digits.read(small[:12] + header + struct.pack(">I", zlib.crc32(header)) + small[33:])
+
+
+def test_a_pale_hairline_on_a_large_canvas():
+    canvas = ink("4", 1500, 1, (4000, 3000)).point(lambda level: 255 - level // 4)
+    assert Recognizer().read(canvas).text == "4"
+
+
+def test_a_dithered_photo():
+    assert Recognizer().read(photo(ink("5", 200, 10), "plain").convert("1")).text == "5"

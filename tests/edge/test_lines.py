@@ -3,7 +3,7 @@ import itertools
 import numpy as np
 import pytest
 from drawing import ink, photo
-from PIL import Image
+from PIL import Image, ImageOps
 
 from edge import InputError, Recognizer
 from edge.ctc import ranked_strings
@@ -96,3 +96,29 @@ def test_beam_search_sums_the_alignments_of_a_string():
         string = tuple(symbol for symbol, _ in itertools.groupby(path) if symbol == 0)
         exact[string] = exact.get(string, 0) + chances[range(6), path].prod()
     assert dict(ranked_strings(chances)) == pytest.approx(exact, abs=2e-3)
+
+
+@pytest.mark.parametrize("paper", [None, "plain"])
+@pytest.mark.parametrize("text", [".5", "-   35"])
+def test_what_stands_before_a_number_is_kept(numbers, text, paper):
+    mask = ink(text, 60, 5, pitch=0.6)
+    reading = numbers.read(photo(mask, paper) if paper else mask)
+    assert reading.text.replace(" ", "") == text.replace(" ", "")
+
+
+def test_no_row_of_a_page_goes_missing(numbers):
+    large = ink("345\n-\n710", 60, 5, (400, 460))
+    page = Image.fromarray(np.maximum(large, ink("357", 22, 2, (400, 460), (40, 400))))
+    first, dash, third, small = numbers.read(page).lines
+    assert (first.text, dash.accepted, third.text, small.text) == ("345", False, "710", "357")
+
+
+@pytest.mark.parametrize(("model", "text"), [("digits", "7"), ("numbers", "3.57")])
+@pytest.mark.parametrize("table", ["white", (70, 45, 30)])
+def test_a_sheet_on_an_even_background_is_paper(model, text, table):
+    sheet = ImageOps.expand(photo(ink(text, 80, 5)), 90, table)
+    assert Recognizer(model).read(sheet).text == text
+
+
+def test_a_single_digit_model_refuses_a_negative_number():
+    assert "numbers" in Recognizer("digits").read(photo(ink("-7", 80, 6), "plain")).reason
