@@ -53,10 +53,7 @@ def keras_readings(model: keras.Model, card: Card, images: Sequence[Prepared]) -
 
 def comparable(text: str, card: Card) -> str:
     """Lines are compared spaces aside, and a label may separate a page's lines with "|"."""
-    if card.task != "line":
-        return text
-    text = text.replace(" ", "")
-    return text if "|" in card.labels else text.replace("|", "\n")
+    return text.replace(" ", "").replace("|", "\n") if card.task == "line" else text
 
 
 def correct(readings: Sequence[Reading], labels: Sequence[str], card: Card) -> Array:

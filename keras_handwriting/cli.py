@@ -131,7 +131,7 @@ def _label_options(parser: argparse.ArgumentParser) -> None:
     add(
         "--labels",
         metavar="WHERE",
-        help="where the labels are: folders, subfolders, paths, names, or a CSV file",
+        help="where the labels are: folders, subfolders, paths, names, none, or a CSV file",
     )
     add("--rename", metavar="TABLE", help="a CSV file with two columns: old label, new label")
 

@@ -30,6 +30,8 @@ def train(**options: Any) -> None:
 
 
 def evaluate(model: str, data: str, as_json: bool, report: Path | None, **options: Any) -> None:
+    if report:
+        runs.check_output(report, ".html", data)
     result = evaluation.evaluate(model, data, **options)
     figures = result.figures()
     if as_json:

@@ -57,7 +57,7 @@ def export(
         raise InputError(f"to must be one of {listed(_SUFFIXES)}, not '{to}'")
     stored = find_model(model)
     path = _destination(stored, to, out)
-    if to == "tflite" and stored.tflite_file and not stored.run:
+    if to == "tflite" and stored.tflite_file and not stored.run and data is None:
         with replacing(path) as scratch:
             scratch.write_bytes(stored.tflite_file.read_bytes())
         return path
@@ -144,10 +144,10 @@ def _check_above_chance(
     accuracy = measure(card, samples.prepared(), samples.labels, network, None).accuracy
     chance = 1 / len(card.labels)
     if accuracy < chance + 0.25 * (1 - chance):
-        others = " or ".join(other for other in INPUT_SCALES if other != scale)
+        others = " or ".join(f"--input-scale={other}" for other in INPUT_SCALES if other != scale)
         raise ExportError(
             f"{name}: accuracy is {accuracy:.1%}, near chance ({chance:.1%}), so nothing was "
             "written. Check the input "
-            f"scale (try --input-scale {others}) and the label order (--label-order; assumed "
+            f"scale (try {others}) and the label order (--label-order; assumed "
             f"{listed(card.labels)})"
         )

@@ -30,8 +30,12 @@ def adopt(
             "that "
             f"it was trained on as --input-scale ({listed(INPUT_SCALES)})"
         )
+    if not model.built:
+        raise InputError(f"{stored.name}: was saved before it was built, and has no weights")
     if len(model.inputs) != 1 or len(model.outputs) != 1 or len(model.outputs[0].shape) != 2:
         raise InputError(f"{stored.name}: not a classifier with one image input and one output")
+    if model.outputs[0].shape[1] == 1:
+        raise InputError(f"{stored.name}: has one output, but needs one for each class")
     labels = tuple(label_order or in_natural_order(examples.required_labels()))
     if len(set(labels)) != model.outputs[0].shape[1] or len(set(labels)) != len(labels):
         raise InputError(

@@ -147,6 +147,11 @@ def _from_base(
 
 def _symbols(examples: Examples) -> tuple[str, ...]:
     for index, label in enumerate(examples.required_labels()):
+        if "|" in label:
+            raise InputError(
+                f"{examples.source}: the label of {examples.name(index)} has several lines, but "
+                "training takes one line an image; cut the page into lines"
+            )
         if any(unicodedata.bidirectional(symbol) in ("R", "AL") for symbol in label):
             raise InputError(
                 f"{examples.source}: the label of {examples.name(index)} is in a right-to-left "

@@ -1,6 +1,7 @@
 """Label every image of a data set, in the layout of a Kaggle submission."""
 
 import csv
+from dataclasses import replace
 from pathlib import Path
 
 from converters.files import replacing
@@ -9,20 +10,21 @@ from edge.output import spreadsheet_safe
 from keras_handwriting.data import load
 from keras_handwriting.evaluation import measure, opened
 from keras_handwriting.frames import prepare_all
+from keras_handwriting.runs import check_output
 from keras_handwriting.stored import find_model
 
 
 def predict(model: str, data: str, out: Path) -> tuple[int, int]:
     """Write the best guess for each image. Returns how many there are, and how many are unsure."""
-    if out.resolve() == Path(data).resolve():
-        raise InputError(f"{out}: is the input; choose another --out")
+    check_output(out, ".csv", data)
     stored = find_model(model)
     if stored.card is None:
         raise InputError(f"{model}: has no model card; export it --to tflite first")
     examples = load(data, labels="none").held_out
-    card, shape, network, recognizer = opened(stored, examples)
+    needed = replace(stored, keras_file=None) if stored.tflite_file else stored
+    card, shape, network, recognizer = opened(needed, examples)
     images = list(prepare_all(examples, card, shape))
-    readings = measure(card, images, [], None if recognizer else network, recognizer).readings
+    readings = measure(card, images, [], network, recognizer).readings
     with replacing(out) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
         table = csv.writer(file, lineterminator="\n")
         table.writerow(["ImageId", "Label"])

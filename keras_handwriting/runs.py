@@ -15,6 +15,10 @@ from edge import Card, InputError, Recognizer
 from keras_handwriting.frames import Samples
 
 RUNS = Path("runs")
+_FILES = (
+    "card.json", "checkpoint.npz", "metrics.json", "model.keras", "model.tflite", "report.html",
+    "samples.npz", "settings.json",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -50,7 +54,10 @@ class Run:
 
     @property
     def settings(self) -> dict[str, Any]:
-        return self._read_json("settings.json")
+        settings = self._read_json("settings.json")
+        if not settings.keys() >= {"options", "backend", "data"}:
+            raise InputError(f"{self.path / 'settings.json'}: damaged; start a new run")
+        return settings
 
     @property
     def is_started(self) -> bool:
@@ -111,6 +118,18 @@ def check_free(out: str | os.PathLike[str]) -> None:
         raise InputError(f"{out}: already holds a finished run; choose another --out")
     if run.is_started:
         raise InputError(f"{out}: holds an unfinished run; add --resume, or choose another --out")
+    if taken := next((name for name in _FILES if (run.path / name).exists()), None):
+        raise InputError(f"{out}: a run would overwrite its {taken}; choose another --out")
+
+
+def check_output(path: Path, suffix: str, data: str) -> None:
+    """Refuse a place for a result where it would replace the data or a part of a run."""
+    if path.suffix.lower() != suffix or path.is_dir():
+        raise InputError(f"{path}: must be a file name that ends in {suffix}")
+    is_of_run = path.name in _FILES and Run(path.parent).is_started
+    if path.exists() and (is_of_run or path.resolve().is_relative_to(Path(data).resolve())):
+        whole = "a run" if is_of_run else "the input"
+        raise InputError(f"{path}: is part of {whole} and is not overwritten; choose another name")
 
 
 def next_free(name: str) -> Path:

@@ -13,6 +13,7 @@ from speed import inputs, peers
 from speed.timing import Finished, in_turn, process, show
 
 _EDGE = (sys.executable, "-m", "edge")
+_LIBRARIES = "numpy, PIL.JpegImagePlugin, ai_edge_litert.interpreter"
 
 
 def start(data: Path) -> None:
@@ -22,6 +23,7 @@ def start(data: Path) -> None:
             "edge": (*_EDGE, file.name),
             "RapidOCR": (sys.executable, "-P", peers.__file__, file.name),
             "Tesseract": ("tesseract", file.name, "-", "--psm", "10"),
+            "only edge's libraries (the floor)": (sys.executable, "-c", f"import {_LIBRARIES}"),
         }
         _show_processes("Process start to first reading", _in_turn(commands, rounds=9))
 

@@ -75,6 +75,11 @@ def _labelled(examples: Examples, content: Content, name: str) -> Examples:
             place, identifier, width = found or 0, column(row.cells, ID_COLUMNS), len(row.cells)
             rows = rows[index + 1 :]
             break
+    if len(rows) == len(examples) + 1:
+        raise InputError(
+            f"{name}: has {len(rows)} labels for {len(examples)} images; if its first row is a "
+            "header, name it 'label'"
+        )
     for row in rows:
         if len(row.cells) != width or not row.cells[place]:
             raise InputError(

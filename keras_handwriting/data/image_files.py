@@ -2,20 +2,18 @@
 
 import logging
 import posixpath
-import re
 
 import numpy as np
 
 from edge.arrays import Array
-from edge.errors import InputError
 from edge.files import is_image_name
 from edge.images import pages
 from keras_handwriting.data.examples import Content, Entry, Examples, listed
 from keras_handwriting.data.label_paths import read_paths
 from keras_handwriting.data.label_table import read_table
+from keras_handwriting.data.named_splits import split_files
 from keras_handwriting.data.tree import Tree
 
-_SPLIT_WORD = re.compile(r"(?<![a-z])(train|test|val)(?:ing|id|idation)?(?:set|data)?(?![a-z])")
 log = logging.getLogger(__name__)
 
 
@@ -34,28 +32,18 @@ def read_images(
             "%s: left out %d files that are %s: %s", source, len(left_out), why, listed(left_out, 3)
         )
 
-    def examples(part: list[str], depth: int) -> Examples:
-        return _examples(tree, source, part, entries or read_paths(part, depth, scheme, source))
-
     wrapper = posixpath.commonpath(list({posixpath.dirname(name) for name in names}))
     depth = len(wrapper.split("/")) if wrapper else 0
-    by_column = any(entry.split for entry in entries.values())
-    tops = {
-        name: entries[name].split if by_column else "".join(name.split("/")[depth:-1][:1])
-        for name in names
-    }
-    splits = {
-        top: match[1] for top in set(tops.values()) if (match := _SPLIT_WORD.search(top.lower()))
-    }
-    if len(set(splits.values())) < 2:
-        return examples(names, depth), None
-    if stray := next((name for name in names if tops[name] not in splits), None):
-        raise InputError(
-            f"{source}: {stray} is in none of {listed(sorted(splits))}; put it into one"
+    folders = {name: name.split("/")[depth:-1] for name in names}
+    parts = split_files(folders, entries, scheme, source)
+    only_folder = posixpath.basename(wrapper) if len(parts) == 1 else ""
+    train, *test = (
+        _examples(
+            tree, source, list(part), entries or read_paths(part, only_folder, scheme, source)
         )
-    test = [name for name in names if splits[tops[name]] == "test"]
-    train = [name for name in names if splits[tops[name]] != "test"]
-    return examples(train, depth + 1), examples(test, depth + 1) if test else None
+        for part in parts
+    )
+    return train, test[0] if test else None
 
 
 def _examples(tree: Tree, source: str, files: list[str], entries: dict[str, Entry]) -> Examples:

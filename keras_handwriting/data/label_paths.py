@@ -10,21 +10,27 @@ from keras_handwriting.data.examples import Entry, clean_label, listed
 SCHEMES = ("folders", "subfolders", "paths", "names", "none")
 
 
-def read_paths(names: list[str], depth: int, scheme: str | None, source: str) -> dict[str, Entry]:
-    """Labels from the folders below `depth` or from file names; empty if neither has any."""
-    folders = {name: name.split("/")[depth:-1] for name in names}
+def read_paths(
+    folders: dict[str, list[str]], wrapper: str, scheme: str | None, source: str
+) -> dict[str, Entry]:
+    """Labels from each file's folders below `wrapper`, or its name; empty if neither has any."""
     found: dict[str, dict[str, str | None]] = {
         "folders": {name: path[0] if path else None for name, path in folders.items()},
         "subfolders": {name: path[-1] if path else None for name, path in folders.items()},
         "paths": {name: "/".join(path) for name, path in folders.items()},
-        "names": {name: _label_in(posixpath.basename(name)) for name in names},
+        "names": {name: _label_in(posixpath.basename(name)) for name in folders},
     }
-    if depth and not any(folders.values()):  # one folder: a class, or just a wrapper
-        only = names[0].split("/")[depth - 1]
+    if wrapper and not any(folders.values()):  # one folder: a class, or just a wrapper
+        named = set(found["names"].values())
+        if not scheme and len(wrapper) <= 2 and len(named) > 1 and None not in named:
+            raise InputError(
+                f"{source}: the label could be the folder {wrapper}, or in the file names; "
+                "pass --labels folders or --labels names"
+            )
         if scheme == "folders" or (
-            not scheme and (len(only) <= 2 or not _evident_scheme(found, source))
+            not scheme and (len(wrapper) <= 2 or not _evident_scheme(found, source))
         ):
-            return dict.fromkeys(names, Entry(clean_label(only)))
+            return dict.fromkeys(folders, Entry(clean_label(wrapper)))
     scheme = scheme or _evident_scheme(found, source)
     if scheme is None or scheme == "none":
         return {}

@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+import logging
 import posixpath
 import re
 from collections import defaultdict
@@ -9,7 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from edge.errors import InputError
-from edge.files import is_image_name
+from edge.files import is_hidden, is_image_name
 from keras_handwriting.data import ahcd, cifar, idx
 from keras_handwriting.data.arrays import read_npz
 from keras_handwriting.data.csv_files import pixel_tables, read_csv
@@ -22,6 +23,7 @@ Splits = tuple[Examples, Examples | None]
 _TEST_NAME = re.compile(r"(?i:(?<![a-z])test|t10k)|Test")
 _FEW_PICTURES = 3  # fewer than this beside tables or archives are illustrations, not the data
 _COMPARED_BYTES = 100_000_000
+log = logging.getLogger(__name__)
 
 
 def read_path(path: Path, labels: str | None) -> Splits:
@@ -45,10 +47,12 @@ def read_path(path: Path, labels: str | None) -> Splits:
     if name.lower() == "labels.csv":
         return read_images(read_tree(path.parent), folder, None, (path, str(path)))
     if name.lower().endswith(".npz"):
+        _refuse_table(table, path)
         return read_npz(path, str(path))
     if name.lower().endswith((".csv", ".tsv", ".txt")):
         return read_csv(siblings, name, folder, table), None
     if idx.IMAGES_NAME.fullmatch(name):
+        _refuse_table(table, path)
         return idx.read_examples(siblings, name, folder), None
     if is_image_name(name):
         return read_images({name: path}, folder, scheme)
@@ -61,7 +65,13 @@ def _read_tree(tree: Tree, path: Path, scheme: str | None, table: Path | None) -
     def named(matches: Callable[[str], object]) -> list[str]:
         return [name for name in tree if matches(name)]
 
+    images = named(is_image_name)
+    packed = named(
+        lambda name: name.lower().endswith(".npz") or (path.is_dir() and is_archive(name))
+    )
     if names := named(lambda name: idx.IMAGES_NAME.fullmatch(posixpath.basename(name))):
+        _refuse_table(table, path)
+        _name_left_out(source, "IDX", images + packed)
         return _split(tree, names, lambda name: idx.read_examples(tree, name, source), source)
     if names := named(ahcd.IMAGES_NAME.search):
         return _split(tree, names, lambda name: read_csv(tree, name, source, None), source)
@@ -69,14 +79,21 @@ def _read_tree(tree: Tree, path: Path, scheme: str | None, table: Path | None) -
         return cifar.read_batches(tree, source)
     if path.is_dir() and ahcd.ZIP_NAME in tree:
         return read_path(path / ahcd.ZIP_NAME, None)
-    csvs = pixel_tables(tree, source) if sum(map(is_image_name, tree)) < _FEW_PICTURES else []
-    packed = named(
-        lambda name: name.lower().endswith(".npz") or (path.is_dir() and is_archive(name))
-    )
-    if sum(map(is_image_name, tree)) >= (_FEW_PICTURES if csvs or packed else 1):
+    csvs = pixel_tables(tree, source) if len(images) < _FEW_PICTURES else []
+    if len(images) >= (_FEW_PICTURES if csvs or packed else 1):
+        if path.is_dir() and (empty := _empty_folders(path, tree)):
+            log.warning("%s: these folders hold no files: %s", source, listed(empty, 5))
         return read_images(tree, source, scheme, (table, str(table)) if table else None)
     if csvs:
-        return _split(tree, csvs, lambda name: read_csv(tree, name, source, table), source)
+        _name_left_out(source, "CSV", images + packed)
+
+        def read(name: str) -> Examples:
+            is_test = len(csvs) > 1 and _TEST_NAME.search(
+                name.removeprefix(posixpath.commonpath(csvs))
+            )
+            return read_csv(tree, name, source, None if is_test else table)
+
+        return _split(tree, csvs, read, source)
     if len(packed) > 1:
         raise InputError(
             f"{source}: holds {listed(packed, 4)}; pass one as --data, and one as --test"
@@ -84,8 +101,28 @@ def _read_tree(tree: Tree, path: Path, scheme: str | None, table: Path | None) -
     if packed and is_archive(packed[0]):
         return read_path(path / packed[0], str(table) if table else scheme)
     if packed:
+        _refuse_table(table, path)
         return read_npz(tree[packed[0]], f"{source}/{packed[0]}")
     raise InputError(f"{source}: holds no images and no CSV, IDX or .npz data")
+
+
+def _refuse_table(table: Path | None, path: Path) -> None:
+    if table:
+        raise InputError(f"{path}: IDX and .npz data bring their own labels; leave out --labels")
+
+
+def _name_left_out(source: str, kind: str, others: list[str]) -> None:
+    if others:
+        log.warning("%s: read the %s files, and left out %s", source, kind, listed(others, 3))
+
+
+def _empty_folders(path: Path, tree: Tree) -> list[str]:
+    """Classes may lie at the top, or under a split."""
+    filled = {"/".join(name.split("/")[:depth]) for name in tree for depth in (1, 2)}
+    names = (one.relative_to(path).as_posix() for glob in ("*/", "*/*/") for one in path.glob(glob))
+    return [
+        name for name in names if name not in filled and not any(map(is_hidden, name.split("/")))
+    ]
 
 
 def _split(tree: Tree, names: list[str], read: Callable[[str], Examples], source: str) -> Splits:

@@ -1,5 +1,6 @@
 """One entry point for every kind of data."""
 
+import logging
 import os
 import re
 from dataclasses import replace
@@ -15,6 +16,7 @@ from keras_handwriting.data.tables import read_renames
 
 PathLike = str | os.PathLike[str]
 DataSource = PathLike | Dataset | tuple[Any, Any]
+log = logging.getLogger(__name__)
 
 
 def load(
@@ -34,7 +36,7 @@ def load(
     dataset = _read(data, hint)
     if test is not None:
         scheme = hint if hint and not Path(hint).is_file() else None
-        dataset = replace(dataset, test=_read(test, scheme).held_out)
+        dataset = _with_test(dataset, _read(test, scheme).held_out)
     if rename is None:
         return dataset
     renames = read_renames(Path(rename), os.fspath(rename))
@@ -54,10 +56,35 @@ def _read(data: DataSource, labels: str | None) -> Dataset:
         return Dataset("arrays", from_arrays(*data))
     if isinstance(data, str) and data in named.LOADERS:
         return named.LOADERS[data]()
+    if not isinstance(data, str | os.PathLike):
+        kind = type(data).__name__
+        raise InputError(f"data must be a name, a path or a tuple (images, labels), not {kind}")
     path = Path(data)
     train, test = read_path(path, labels)
     name = re.sub(r"(\.tar)?\.\w+$", "", path.name) if path.is_file() else path.resolve().name
     return Dataset(name or "data", train, test)
+
+
+def _with_test(dataset: Dataset, test: Examples) -> Dataset:
+    """No file of `test` stays in the training data, as when its folder lies inside the other."""
+    train = dataset.train
+    if dataset.test:
+        log.info("%s: its own test split is not used, since --test names another", dataset.name)
+    tested = {image.resolve() for image in test.images if isinstance(image, Path)}
+    kept = [
+        index
+        for index, image in enumerate(train.images)
+        if not (isinstance(image, Path) and image.resolve() in tested)
+    ]
+    is_same = not dataset.test and Path(test.source).exists() and test.source == train.source
+    if is_same or not kept:
+        raise InputError(f"{test.source}: is also the training data; pass other images as --test")
+    if len(kept) < len(train):
+        log.warning(
+            "%s: %d of its images are kept for --test", train.source, len(train) - len(kept)
+        )
+        train = train.take(kept)
+    return replace(dataset, train=train, test=test)
 
 
 def _renamed(examples: Examples, renames: dict[str, str]) -> Examples:

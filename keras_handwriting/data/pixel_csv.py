@@ -87,7 +87,8 @@ def _layout(file: TextIO, name: str) -> _Layout:
     identifier = column(first.cells, ID_COLUMNS) if has_header else None
     count = width - (label is not None) - (identifier is not None)
     if label is None and _is_square(count - 1):
-        label, count = _label_place(file, separator, int(identifier == 0), width - 1), count - 1
+        spread = body + _rows_throughout(file, separator, width)
+        label, count = _label_place(spread, int(identifier == 0)), count - 1
     if not _is_square(count):
         raise InputError(
             f"{name}: {count} pixel columns do not make a square image; remove other columns, "
@@ -124,30 +125,28 @@ def _is_square(count: int) -> bool:
     return math.isqrt(count) ** 2 == count
 
 
-def _label_place(file: TextIO, separator: str, first: int, last: int) -> int:
-    """Labels come first, unless that column is as steady as a corner pixel and the last is not."""
+def _label_place(rows: list[Row], first: int) -> int:
+    """Labels come first or last. A corner pixel is like its neighbour, and a label is not."""
+
+    def unlikeness(place: int, neighbour: int) -> float:
+        pairs = [(row.cells[place], row.cells[neighbour]) for row in rows]
+        if not all(_NUMBER.fullmatch(cell) for cell, _ in pairs):
+            return math.inf
+        return sum(
+            abs(float(one.replace(",", ".")) - float(other.replace(",", ".")))
+            for one, other in pairs
+            if _NUMBER.fullmatch(other)
+        )
+
+    is_last = unlikeness(-1, -2) > 2 * unlikeness(first, first + 1)
+    return len(rows[0].cells) - 1 if is_last else first
+
+
+def _rows_throughout(file: TextIO, separator: str, width: int) -> list[Row]:
+    """A sample from all of the file, whose first rows may all have the label 0."""
     file.seek(0)
-    lines = (line.rstrip(f" \n{separator}") for line in file)
-    ends = [
-        (line.split(separator, first + 1)[first], line.rpartition(separator)[2])
-        for line in lines
-        if line.count(separator) == last
-    ]
-    firsts, lasts = (
-        Counter(cell.strip(' "') for cell in cells)
-        for cells in zip(*ends or [("", "")], strict=True)
-    )
-    (usual_first, first_count), (usual_last, last_count) = (
-        firsts.most_common(1)[0],
-        lasts.most_common(1)[0],
-    )
-    if not _NUMBER.fullmatch(usual_first):
-        return first
-    return (
-        last
-        if not _NUMBER.fullmatch(usual_last) or last_count < first_count > 0.8 * len(ends)
-        else first
-    )
+    text = "".join(itertools.islice(file, 0, None, 50))
+    return [row for row in rows_of(io.StringIO(text), separator) if len(row.cells) == width][1:]
 
 
 def _chunks(file: TextIO, layout: _Layout, name: str) -> Iterator[pd.DataFrame]:

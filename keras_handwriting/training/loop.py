@@ -4,6 +4,7 @@ import io
 import json
 import logging
 import time
+import zipfile
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -13,6 +14,7 @@ import numpy as np
 from tqdm import tqdm
 
 from converters.files import replacing
+from edge import InputError
 from edge.arrays import Array
 from keras_handwriting.devices import Devices
 
@@ -40,13 +42,15 @@ def train(
     ends with the weights that had the lowest `val_loss`.
     """
     devices = devices or Devices()
-    saved = devices.gather(checkpoint.read_bytes() if checkpoint and checkpoint.exists() else b"")[
-        0
-    ]
+    own = checkpoint.read_bytes() if checkpoint and checkpoint.exists() else b""
+    saved = devices.gather(own)[0]
     with devices.scope():
         model.optimizer.build(model.trainable_variables)
         state = [*model.variables, *model.optimizer.variables]
-        history, best = _restore(saved, state) if saved else ([], [])
+        try:
+            history, best = _restore(saved, state) if saved else ([], [])
+        except (ValueError, KeyError, zipfile.BadZipFile) as error:
+            raise InputError(f"{checkpoint}: damaged; delete it to train from the start") from error
     if history:
         log.info("Carrying on after epoch %d of %d", len(history), epochs)
 

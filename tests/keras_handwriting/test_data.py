@@ -331,3 +331,66 @@ def test_the_data_decides_the_input_kind():
     photos = [np.asarray(photo(ink(digit), "squared")) for digit in "01345"]
     kinds = [input_kind(load((pictures, None)).train) for pictures in (IMAGES, photos, scenery)]
     assert kinds == ["ink", "ink", "pixels"]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        images("TrainImages/a/1.png", "TrainImages/b/2.png", "TestImages/a/3.png"),
+        images("a/train/1.png", "b/train/2.png", "a/test/3.png"),
+        images("train/a/1.png", "train/b/2.png", "val/a/3.png"),
+        images("1.png", "2.png", "3.png")
+        | {"labels.csv": "path,label,split\n1.png,a,\n2.png,b,\n3.png,a,Test\n"},
+        images("1.png", "2.png", "test/3.png")
+        | {"labels.csv": "path,label\n1.png,a\n2.png,b\ntest/3.png,a\n"},
+    ],
+)
+def test_images_set_aside_are_never_training_data(tmp_path, files):
+    dataset = load(write(tmp_path, files))
+    assert (dataset.train.labels, dataset.test.labels) == (["a", "b"], ["a"])
+
+
+def test_a_test_folder_inside_the_data_is_taken_out_of_it(tmp_path):
+    write(tmp_path, images("ann/a/1.png", "ann/b/2.png", "bob/a/3.png", "bob/b/4.png"))
+    dataset = load(tmp_path, tmp_path / "bob", "subfolders")
+    assert dataset.train.names == ["ann/a/1.png", "ann/b/2.png"]
+    with pytest.raises(InputError, match="also the training data"):
+        load(tmp_path / "bob", tmp_path / "bob")
+
+
+def test_a_flat_test_folder_has_no_labels(tmp_path):
+    write(tmp_path, images("train/a/1.png", "train/b/2.png", "test/img1.png"))
+    assert load(tmp_path).test.labels is None
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        (images("1.png") | {"labels.csv": "path,label,split\n1.png,a,eval\n"}, "split 'eval'"),
+        (images("a/1.png", "b/2.png", "test/3.png"), "a class or the test split"),
+        (images("1/0_image.png", "1/2_image.png"), "--labels names"),
+    ],
+)
+def test_unclear_splits_and_wrappers_are_refused(tmp_path, files, message):
+    with pytest.raises(InputError, match=message):
+        load(write(tmp_path, files))
+
+
+def test_a_last_label_column_is_found_on_uneven_paper(tmp_path):
+    paper = np.random.default_rng(0).integers(252, 256, IMAGES.shape)
+    pixels = np.minimum(255 - IMAGES, paper).reshape(6, -1).astype(str).tolist()
+    rows = [[*row, label] for row, label in zip(pixels, LABELS, strict=True)]
+    assert load(write(tmp_path, {"a.csv": table(rows)}) / "a.csv").train.labels == LABELS
+
+
+def test_what_is_left_out_is_named(tmp_path, caplog):
+    load(write(tmp_path / "one", {"train.csv": table(ROWS), "test.npz": ""}))
+    (tmp_path / "two" / "c").mkdir(parents=True)
+    load(write(tmp_path / "two", images("a/1.png", "b/2.png")))
+    assert "left out test.npz" in caplog.text
+    assert "hold no files: c" in caplog.text
+
+
+def test_standardised_arrays_are_refused():
+    with pytest.raises(InputError, match="must lie in"):
+        load(((IMAGES / 255 - 0.13) / 0.31, LABELS))

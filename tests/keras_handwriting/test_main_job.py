@@ -158,6 +158,22 @@ def test_a_finished_run_is_refused(trained, command):
         assert "finished" in message
 
 
+def test_results_never_replace_data_or_runs(trained, command, tmp_path):
+    (tmp_path / "data").mkdir()
+    for name in ("labels.csv", "report.html"):
+        (tmp_path / "data" / name).write_text("mine")
+    report = trained[0] / "report.html"
+    for arguments, message in (
+        (("predict", "digits", "--data", "data", "--out", "data/labels.csv"), "part of the input"),
+        (("predict", "digits", "--data", "data", "--out", trained[0] / "model.keras"), ".csv"),
+        (("evaluate", "digits", "--data", "data", "--report", report), "part of a run"),
+        (("train", "--out", "data"), "would overwrite its report.html"),
+    ):
+        status, _, errors = command(*arguments)
+        assert (status, message in errors) == (1, True)
+    assert {file.read_text() for file in (tmp_path / "data").iterdir()} == {"mine"}
+
+
 def test_help_does_not_import_keras(tmp_path):
     result = python("-X", "importtime", "-m", "keras_handwriting.train", "--help", cwd=tmp_path)
     assert "--resume" in result.stdout
