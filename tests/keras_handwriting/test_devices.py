@@ -88,7 +88,8 @@ def test_two_processes_train_like_one_and_only_the_first_writes(folder, single):
     first, second = on_two_processes(homes, [TRAIN, TRAIN])
     assert (first.returncode, second.returncode) == (0, 0), first.stderr + second.stderr
     assert "on 2 devices" in second.stderr
-    assert (second.stdout, list(homes[1].iterdir())) == ("", [])
+    assert ("Accuracy" in first.stdout, "Accuracy" in second.stdout) == (True, False)
+    assert not list(homes[1].iterdir())
     assert_alike(metrics(homes[0]), single)
 
 

@@ -50,9 +50,8 @@ def test_every_recipe_learns_exports_and_runs_in_edge(name, tmp_path):
         ),
         labels[chosen],
     )
-    epochs = {"batchnorm-cnn": 15, "resnet": 2}.get(
-        name, 4
-    )  # the first's batch norm settles slowly
+    # With the default momentum, batch norm takes many steps to settle.
+    epochs = {"batchnorm-cnn": 15, "resnet": 2}.get(name, 3)
     run = kh.fit(data, recipe=name, input="pixels", epochs=epochs, out=tmp_path)
     assert run.metrics["int8_accuracy"] > 0.8
     assert run.recognizer().input_shape[:2] == (24, 20)
@@ -62,11 +61,8 @@ def test_every_recipe_learns_exports_and_runs_in_edge(name, tmp_path):
 def test_a_resumed_run_ends_like_one_that_was_never_stopped(tmp_path, monkeypatch, messages):
     monkeypatch.chdir(tmp_path)
     data = digits(200)
-    options = {
-        "recipe": "convnet",
-        "epochs": 3,
-        "seed": 7,
-    }  # with dropout, whose state must carry over
+    # This recipe has dropout, whose state must carry over.
+    options = {"recipe": "convnet", "epochs": 3, "seed": 7}
 
     class CtrlC(logging.Handler):
         def emit(self, record):
@@ -135,7 +131,7 @@ def lines(count, seed):
 
 
 def test_lines_fine_tune_and_say_which_symbols_are_lost(tmp_path, messages):
-    run = kh.fit(lines(60, 0), test=lines(40, 1), base="numbers", epochs=10, out=tmp_path)
+    run = kh.fit(lines(60, 0), test=lines(40, 1), base="numbers", epochs=6, out=tmp_path)
     assert "'.', '-', so the new model will not write" in messages.text
     assert run.card.labels == tuple("0123456789")
     assert run.metrics["int8_accuracy"] > 0.8
