@@ -3,6 +3,7 @@
 import io
 import json
 import math
+import re
 import zipfile
 import zlib
 from collections.abc import Callable
@@ -82,6 +83,7 @@ def with_card(model: bytes, card: Card) -> bytes:
     with zipfile.ZipFile(file, "a") as archive:
         for name, text in entries.items():
             archive.writestr(zipfile.ZipInfo(name), text)  # undated, so that builds repeat
+        archive.comment = b"CRC-32 of the first %d bytes: %d" % (len(model), zlib.crc32(model))
     return file.getvalue()
 
 
@@ -96,6 +98,10 @@ def read_card(model: bytes, name: str) -> Card:
             f"{name}: no model card inside; the file is cut short, or was not written by "
             "'keras-handwriting export'"
         ) from error
+    # Damaged weights would read wrongly, and a damaged graph crashes tflite-runtime.
+    checked = re.fullmatch(rb"CRC-32 of the first (\d{1,12}) bytes: (\d{1,12})", archive.comment)
+    if checked and zlib.crc32(model[: int(checked[1])]) != int(checked[2]):
+        raise InputError(f"{name}: damaged, since its checksum is wrong; copy it again")
     return Card.from_json(text, name)
 
 

@@ -77,7 +77,9 @@ def find_pieces(mask: Array) -> Pieces:
     counts = np.maximum(np.searchsorted(starts, ends - stride, "right") - first, 0)
     below = np.repeat(np.arange(len(starts)), counts)
     above = np.arange(len(below)) + np.repeat(first - (np.cumsum(counts) - counts), counts)
-    roots, piece = np.unique(_merged(len(starts), above, below), return_inverse=True)
+    root = _merged(len(starts), above, below)
+    roots = (root == np.arange(len(root))).nonzero()[0]
+    piece = roots.searchsorted(root)
 
     rows, lefts, lengths = starts // stride, starts % stride, ends - starts
     boxes = np.zeros((4, len(roots)), np.intp)

@@ -166,7 +166,8 @@ def _explained(name: str) -> Iterator[None]:
 
 def _plain(image: Image.Image) -> Image.Image:
     image.load()
-    if image.getexif().get(0x0112, 1) != 1:
+    # Loading has turned a TIFF upright, though Pillow 9 leaves its tag in place.
+    if image.format != "TIFF" and image.getexif().get(0x0112, 1) != 1:
         image = ImageOps.exif_transpose(image) or image
     if image.mode.startswith(("I", "F")):
         return _from_array(np.asarray(image))

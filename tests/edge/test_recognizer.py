@@ -92,6 +92,7 @@ def test_the_finder_and_a_recogniser_fit_their_budget():
 
 
 BARE = (MODELS / "finder.tflite").read_bytes()
+DIGITS = (MODELS / "digits.tflite").read_bytes()
 
 
 @pytest.mark.parametrize(
@@ -99,8 +100,8 @@ BARE = (MODELS / "finder.tflite").read_bytes()
     [
         (b"", "not a TFLite model"),
         (BARE, "no model card"),
-        ((MODELS / "digits.tflite").read_bytes()[:50_000], "cut short"),
-        (with_card(BARE[:5000], Card(("a",))), "not a usable TFLite model"),
+        (DIGITS[:50_000], "cut short"),
+        (DIGITS[:9000] + bytes(100) + DIGITS[9100:], "checksum is wrong"),
         (with_card(BARE, Card(("a", "b"))), "labels do not fit"),
     ],
     ids=["empty", "bare", "truncated", "damaged", "mismatched"],
