@@ -77,7 +77,7 @@ def _read_character(logits: Array, card: Card) -> Reading:
 def _read_line(logits: Array, frame: Array, card: Card) -> Reading:
     """The confidence is the probability of the whole string, so one doubtful character sinks it."""
     chances = softmax(logits.reshape(-1, card.outputs) / card.temperature)
-    ranked = ranked_strings(_without_ghosts(chances, frame))
+    ranked = ranked_strings(chances)
     unknown = len(card.labels)
     best = ranked[0][0]
     spaces = _spaces(symbol_steps(chances) / len(chances), frame, len(best))
@@ -101,13 +101,6 @@ def _read_line(logits: Array, frame: Array, card: Card) -> Reading:
     elif confidence < card.threshold:
         reason = _LOW_CONFIDENCE
     return Reading(text, confidence, reason, tuple(one for one in known if one.text != text))
-
-
-def _without_ghosts(chances: Array, frame: Array) -> Array:
-    """Drop the slight chance of a symbol in bare gaps, which would add up along a long line."""
-    is_bare = ~frame.reshape(len(frame), len(chances), -1).any(axis=(0, 2))
-    blank = np.eye(chances.shape[1], dtype=chances.dtype)[-1]
-    return np.where((is_bare & (chances[:, -1] > 0.9))[:, None], blank, chances)
 
 
 def _spaces(places: Array, frame: Array, count: int) -> set[int]:
