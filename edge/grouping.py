@@ -26,7 +26,7 @@ def group_lines(pieces: Pieces, sure: Array, is_photo: bool) -> list[Array]:
     # Tops and tails of writing beyond the border, and stray strokes, are not lines of their own.
     lines = [
         line
-        for line in (_mended(pieces, lines) if is_photo else lines)
+        for line in _mended(pieces, lines, is_photo)
         if pieces.heights[line].max() >= (0.75 if pieces.at_edge[line].all() else 0.45) * size
         and sure[line].any()
     ]
@@ -65,15 +65,17 @@ def _chained(pieces: Pieces, bodies: Array) -> list[list[int]]:
     return lines
 
 
-def _mended(pieces: Pieces, lines: list[list[int]]) -> list[list[int]]:
-    """Join the halves of a lone character that a ruled line has cut across."""
+def _mended(pieces: Pieces, lines: list[list[int]], is_photo: bool) -> list[list[int]]:
+    """Join lines that a broken character has split, or halves that a ruled line has cut apart."""
     mended: list[list[int]] = []
     for line in sorted(lines, key=lambda line: pieces.boxes[line, 1].min()):
         if mended:
             upper, lower = (pieces.around(np.array(one)) for one in (mended[-1], line))
-            whole = pieces.around(np.array(mended[-1] + line))
-            stacked = whole.width < min(upper.width + lower.width + 3, 1.1 * whole.height)
-            if stacked and lower.top - upper.bottom < 0.12 * max(upper.height, lower.height):
+            whole, gap = pieces.around(np.array(mended[-1] + line)), lower.top - upper.bottom
+            is_one_row = gap < 0 and whole.height < 1.4 * pieces.heights[mended[-1] + line].max()
+            is_stacked = whole.width < min(upper.width + lower.width + 3, 1.1 * whole.height)
+            is_cut = is_photo and is_stacked and gap < 0.12 * max(upper.height, lower.height)
+            if is_one_row or is_cut:
                 mended[-1] += line
                 continue
         mended.append(line)

@@ -4,7 +4,7 @@ import platform
 from pathlib import Path
 
 from edge.parallel import usable_cores
-from speed import files, interpreters, reading, training
+from speed import files, interpreters, reading, scaling, training
 
 PARTS = {
     "reading": reading.against_peers,
@@ -13,6 +13,9 @@ PARTS = {
     "start": files.start,
     "jpeg": files.large_jpeg,
     "folder": files.folder,
+    "pages": scaling.pages,
+    "loading": scaling.loading,
+    "camera": scaling.camera,
     "input": training.input_share,
     "convnet": training.against_convnet,
     "backends": training.backends,

@@ -3,14 +3,13 @@
 import json
 import sys
 import tempfile
-from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from PIL import Image
 
 from edge import Recognizer
 from speed import inputs, peers
-from speed.timing import Finished, in_turn, process, show
+from speed.timing import in_turn, processes_in_turn, show, show_processes
 
 _EDGE = (sys.executable, "-m", "edge")
 _LIBRARIES = "numpy, PIL.JpegImagePlugin, ai_edge_litert.interpreter"
@@ -25,7 +24,7 @@ def start(data: Path) -> None:
             "Tesseract": ("tesseract", file.name, "-", "--psm", "10"),
             "only edge's libraries (the floor)": (sys.executable, "-c", f"import {_LIBRARIES}"),
         }
-        _show_processes("Process start to first reading", _in_turn(commands, rounds=9))
+        show_processes("Process start to first reading", processes_in_turn(commands, rounds=9))
 
 
 def large_jpeg(data: Path) -> None:
@@ -49,22 +48,8 @@ def folder(data: Path) -> None:
             "10,000 files, one core": (*read, 1, whole),
             "1,000 files, two cores": (*read, 2, whole / "0"),
         }
-        runs = _in_turn(commands, rounds=3)
-    _show_processes("A folder of 320x240 JPEG files", runs)
+        runs = processes_in_turn(commands, rounds=3)
+    show_processes("A folder of 320x240 JPEG files", runs)
     two, one, _ = (finished[0].output for finished in runs.values())
     order = [int(Path(json.loads(line)["path"]).stem) for line in two.splitlines()]
     print(f"  In order: {order == list(range(10_000))}. The same on both: {two == one}.")
-
-
-def _in_turn(commands: Mapping[str, Sequence[object]], rounds: int) -> dict[str, list[Finished]]:
-    runs: dict[str, list[Finished]] = {name: [] for name in commands}
-    for _ in range(rounds):
-        for name, command in commands.items():
-            runs[name].append(process(*command))
-    return runs
-
-
-def _show_processes(title: str, runs: dict[str, list[Finished]]) -> None:
-    show(title, "s", {name: [one.seconds for one in many] for name, many in runs.items()})
-    peaks = {name: [one.mebibytes for one in many] for name, many in runs.items()}
-    show(f"{title}: peak memory of one process", "MiB", peaks)

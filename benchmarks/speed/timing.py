@@ -73,3 +73,19 @@ def show(title: str, unit: str, figures: Figures) -> None:
         low, middle, high = np.percentile(values, (25, 50, 75))
         spread = f"({low:.4g} to {high:.4g})" if len(values) > 1 else "(one run)"
         print(f"  {name:34}{middle:9.4g} {unit:4}{spread:22}{middle / first:6.2f}x", flush=True)
+
+
+def processes_in_turn(
+    commands: Mapping[str, Sequence[object]], rounds: int
+) -> dict[str, list[Finished]]:
+    runs: dict[str, list[Finished]] = {name: [] for name in commands}
+    for _ in range(rounds):
+        for name, command in commands.items():
+            runs[name].append(process(*command))
+    return runs
+
+
+def show_processes(title: str, runs: dict[str, list[Finished]]) -> None:
+    show(title, "s", {name: [one.seconds for one in many] for name, many in runs.items()})
+    peaks = {name: [one.mebibytes for one in many] for name, many in runs.items()}
+    show(f"{title}: peak memory of one process", "MiB", peaks)

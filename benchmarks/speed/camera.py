@@ -1,4 +1,4 @@
-"""Peak memory while a video of 100,000 frames is read: python benchmarks/camera_memory.py"""
+"""Peak memory while a video of 100,000 frames is read: python -m speed.camera."""
 
 import resource
 import tempfile
