@@ -28,6 +28,7 @@ class Recipe:
     augmentation: float = 0.0  # strength; 1 is the usual amount
     label_smoothing: float = 0.0
     keep_best: bool = False  # end with the epoch of lowest validation loss, not the last
+    settle_statistics: bool = False  # measure batch norms' statistics afresh after each epoch
 
 
 def muon(peak: float, decay: float = 0.1) -> Callable[[int], optimizers.Optimizer]:
@@ -64,7 +65,15 @@ RECIPES = {
         # The tutorial dates from when Adadelta's rate defaulted to 1.
         Recipe("convnet", models.convnet, lambda steps: optimizers.Adadelta(1.0), _fixed(12), 128),
         Recipe("lenet", models.lenet, _adam(1e-4), _showing(2000 * 50, 0), 50, validation=2 / 42),
-        Recipe("batchnorm-cnn", models.batchnorm_cnn, _adam(), _fixed(15), 20, keep_best=True),
+        Recipe(
+            "batchnorm-cnn",
+            models.batchnorm_cnn,
+            _adam(),
+            _fixed(15),
+            20,
+            keep_best=True,
+            settle_statistics=True,
+        ),
         Recipe("cifar-cnn", models.cifar_cnn, _adam(), _fixed(10), 32, validation=0.02),
     )
 }

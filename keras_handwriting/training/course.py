@@ -21,7 +21,12 @@ from keras_handwriting.synthetic.lines import UNKNOWN
 from keras_handwriting.training.characters import Pool, mixed_batches, one_hot
 from keras_handwriting.training.lines import strip_batches, strip_width
 from keras_handwriting.training.loop import Batch, Epoch, train
-from keras_handwriting.training.networks import copy_weights, starting_model, uncompiled
+from keras_handwriting.training.networks import (
+    copy_weights,
+    settle_statistics,
+    starting_model,
+    uncompiled,
+)
 
 _MOST_EPOCHS = 25  # by default; on small sets an epoch is then several passes
 _WATCHED = 2000
@@ -59,10 +64,14 @@ def train_model(
     watched = material.validation.take(
         np.random.default_rng(0).permutation(len(material.validation))[:_WATCHED]
     )
-    seen = material.train.take(range(0, len(material.train), len(material.train) // 256 + 1))
+    seen = material.train.take(np.random.default_rng(0).permutation(len(material.train))[:512])
 
     def validate() -> Epoch:
         copy_weights(model, result)
+        if recipe.settle_statistics:
+            settle_statistics(result, np.stack(seen.tensors))
+            with devices.scope():
+                copy_weights(result, model)
         return _validate(result, plan, watched, seen)
 
     history = train(

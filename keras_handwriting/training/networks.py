@@ -1,8 +1,9 @@
-"""The network that a run starts with: new, or trained, with its head kept or replaced."""
+"""The network that a run starts with, new or trained, and the copy that it saves."""
 
 import keras
 from keras import layers
 
+from edge.arrays import Array
 from keras_handwriting.planning import Plan
 
 
@@ -38,3 +39,17 @@ def copy_weights(source: keras.Model, target: keras.Model) -> None:
     """Layer by layer, since freezing a layer changes the order of a model's weights."""
     for original, layer in zip(source.layers, target.layers, strict=True):
         layer.set_weights(original.get_weights())
+
+
+def settle_statistics(model: keras.Model, images: Array) -> None:
+    """Measure each batch norm's statistics on `images`, in place of its running averages.
+
+    Those lag behind the weights, which can cost tens of points from one epoch to the next.
+    """
+    for layer in model.layers:
+        if isinstance(layer, layers.BatchNormalization):
+            before = keras.Model(model.inputs[0], layer.input)
+            values = keras.ops.convert_to_numpy(before(images.astype("float32")))
+            values = values.reshape(-1, values.shape[-1])
+            layer.moving_mean.assign(values.mean(axis=0, dtype="float64"))
+            layer.moving_variance.assign(values.var(axis=0, dtype="float64"))

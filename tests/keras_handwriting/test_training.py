@@ -50,8 +50,7 @@ def test_every_recipe_learns_exports_and_runs_in_edge(name, tmp_path):
         ),
         labels[chosen],
     )
-    # With the default momentum, batch norm takes many steps to settle.
-    epochs = {"batchnorm-cnn": 15, "resnet": 2}.get(name, 3)
+    epochs = 2 if name == "resnet" else 3
     run = kh.fit(data, recipe=name, input="pixels", epochs=epochs, out=tmp_path)
     assert run.metrics["int8_accuracy"] > 0.8
     assert run.recognizer().input_shape[:2] == (24, 20)
