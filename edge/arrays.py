@@ -1,5 +1,6 @@
 """Array types, and the small filters that would otherwise need SciPy or OpenCV."""
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -42,7 +43,7 @@ class Box(NamedTuple):
 
     def grown(self, margin: float, size: tuple[int, int]) -> "Box":
         """This box with a margin, kept inside an image of `size` (width, height)."""
-        by = int(np.ceil(margin))
+        by = math.ceil(margin)
         return Box(
             max(self.left - by, 0),
             max(self.top - by, 0),
@@ -53,7 +54,7 @@ class Box(NamedTuple):
 
 def bounds(mask: Array) -> Box | None:
     """The box around all true pixels."""
-    rows, columns = np.flatnonzero(mask.any(axis=1)), np.flatnonzero(mask.any(axis=0))
+    rows, columns = mask.any(axis=1).nonzero()[0], mask.any(axis=0).nonzero()[0]
     if not len(rows):
         return None
     return Box(int(columns[0]), int(rows[0]), int(columns[-1]) + 1, int(rows[-1]) + 1)
@@ -78,7 +79,8 @@ def erode(image: Array, square: bool = True) -> Array:
 def max_pool(image: Array, factor: int) -> Array:
     """Shrink by a whole factor without fading thin lines."""
     height, width = image.shape
-    padded = np.pad(image, ((0, -height % factor), (0, -width % factor)))
+    padded = np.zeros((height + -height % factor, width + -width % factor), image.dtype)
+    padded[:height, :width] = image
     rows = padded.reshape(-1, factor, padded.shape[1]).max(axis=1)
     return np.asarray(np.maximum.reduce([rows[:, offset::factor] for offset in range(factor)]))
 

@@ -32,7 +32,7 @@ class Character:
 
 def find_character(picture: Picture) -> Character | None:
     view = _overview(picture, TILE)
-    ink = clean_ink(view.image)
+    ink = clean_ink(view.pixels)
     if ink is not None:
         return _from_sheet(picture, view, ink) or _from_clean(picture, view, ink)
     side = max(picture.image.size)
@@ -65,7 +65,7 @@ def _from_sheet(picture: Picture, view: Picture, ink: Array) -> Character | None
 def _from_clean(picture: Picture, view: Picture, ink: Array) -> Character | None:
     if view is not picture and np.ptp(np.asarray(view.image.convert("L"))) < _FADED:
         finer = picture.reduced(round(view.scale / picture.scale / 8))
-        if (detail := clean_ink(finer.image)) is not None:
+        if (detail := clean_ink(finer.pixels)) is not None:
             view, ink = finer, detail
     box = bounds(ink > INK_LEVEL)
     if box is None:
@@ -76,7 +76,7 @@ def _from_clean(picture: Picture, view: Picture, ink: Array) -> Character | None
         around = picture.from_original(view.in_original(box.grown(4, view.image.size)))
         closer = picture.cropped(around.grown(0, picture.image.size))
         closer = closer.reduced(around.side // _CLEAN_SIDE)
-        if (detail := clean_ink(closer.image)) is not None:
+        if (detail := clean_ink(closer.pixels)) is not None:
             view, ink = closer, detail
     pieces = find_pieces(ink > INK_LEVEL)
     return _chosen(ink, pieces, view, pieces.masses > 0, reach=1.3)
@@ -88,7 +88,7 @@ def _from_photo(
     view = _overview(picture, largest)
     side = max(view.image.size)
     view = view.resized(min(max(side, _SMALLEST_VIEW), largest) / side)
-    ink = find_ink(against_paper(view.image))
+    ink = find_ink(against_paper(view))
     if within:  # the wider view was the better judge of what belongs to the character
         box = view.from_original(within)
         near = np.zeros_like(ink)

@@ -1,7 +1,6 @@
 """Recognise images that are already plain ink on a flat background, and so skip the finder."""
 
 import numpy as np
-from PIL import Image
 
 from edge.arrays import Array, Box, bounds, dilate, max_pool
 from edge.framing import INK_LEVEL, pen_width
@@ -10,14 +9,14 @@ THUMBNAIL = 40  # up to this size an image is taken to be one cut-out character
 _FLAT = 3  # grey levels that a flat background may vary by
 
 
-def clean_ink(image: Image.Image) -> Array | None:
+def clean_ink(pixels: Array) -> Array | None:
     """Ink from 0 to 1 whatever its colour and polarity, or None if the image needs the finder."""
-    contrast = _contrast(image)
+    contrast = _contrast(pixels)
     peak = int(contrast.max())
     if peak <= _FLAT:
         return np.zeros(contrast.shape, np.float32)
     marked = contrast > max(_FLAT, peak // 25)
-    if max(image.size) <= THUMBNAIL and np.count_nonzero(marked) < 0.85 * marked.size:
+    if max(contrast.shape) <= THUMBNAIL and np.count_nonzero(marked) < 0.85 * marked.size:
         is_clean = np.count_nonzero(contrast <= 1) > 0.15 * marked.size or _is_crisp(
             contrast, marked
         )
@@ -40,9 +39,8 @@ def sheet_within(ink: Array) -> Box | None:
     return box.grown(-2, (ink.shape[1], ink.shape[0])) if is_sheet else None
 
 
-def _contrast(image: Image.Image) -> Array:
+def _contrast(pixels: Array) -> Array:
     """Each pixel's distance from the background, which is the commonest level along the border."""
-    pixels = np.asarray(image)
     border = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
     brightness = border if border.ndim == 1 else border.sum(axis=1, dtype=np.intp) // 3
     counts = np.bincount(brightness)

@@ -1,6 +1,7 @@
 """Connected pieces of ink, found from runs of pixels in plain NumPy."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -18,15 +19,15 @@ class Pieces:
     def __len__(self) -> int:
         return len(self.masses)
 
-    @property
+    @cached_property
     def widths(self) -> Array:
         return self.boxes[:, 2] - self.boxes[:, 0]
 
-    @property
+    @cached_property
     def heights(self) -> Array:
         return self.boxes[:, 3] - self.boxes[:, 1]
 
-    @property
+    @cached_property
     def at_edge(self) -> Array:
         """Which pieces the image's border may have cut."""
         height, width = self.labels.shape
@@ -34,8 +35,8 @@ class Pieces:
         return touching[:, 0] | touching[:, 1]
 
     def around(self, chosen: Array) -> Box:
-        boxes = self.boxes[chosen]
-        return Box(*boxes[:, :2].min(axis=0).tolist(), *boxes[:, 2:].max(axis=0).tolist())
+        lefts, tops, rights, bottoms = self.boxes[chosen].T.tolist()
+        return Box(min(lefts), min(tops), max(rights), max(bottoms))
 
     def gaps(self, box: Box) -> tuple[Array, Array]:
         """Each piece's distance from `box`, across and down; negative where they overlap."""
@@ -45,7 +46,9 @@ class Pieces:
 
     def holding(self, mask: Array) -> Array:
         """Which pieces have a pixel in `mask`."""
-        return np.bincount(self.labels[mask], minlength=len(self) + 1)[1:] > 0
+        found = np.zeros(len(self) + 1, bool)
+        found[self.labels[mask]] = True
+        return found[1:]
 
     def only(self, chosen: Array) -> "Pieces":
         if chosen.all():
@@ -58,7 +61,7 @@ class Pieces:
         area = self.around(chosen).grown(2, (ink.shape[1], ink.shape[0])).slices
         keep = np.zeros(len(self) + 1, bool)
         keep[1:][chosen] = True
-        alone: Array = ink[area] * dilate(keep[self.labels[area]])
+        alone: Array = ink[area] * dilate(keep.take(self.labels[area]))
         return alone
 
 
@@ -95,9 +98,8 @@ def find_pieces(mask: Array) -> Pieces:
 def _merged(count: int, ones: Array, others: Array) -> Array:
     """For each of `count` nodes, the lowest node that the links join it to."""
     root = np.arange(count)
-    while not (root[ones] == root[others]).all():
-        one, other = root[ones], root[others]
+    while np.count_nonzero((one := root[ones]) != (other := root[others])):
         np.minimum.at(root, np.maximum(one, other), np.minimum(one, other))
-        while not ((higher := root[root]) == root).all():
-            root = higher
+        while np.count_nonzero((higher := root[root]) != root):
+            root = higher[higher]
     return root

@@ -20,9 +20,9 @@ def ranked_strings(probabilities: Array) -> list[tuple[Symbols, float]]:
     beam: dict[Symbols, list[float]] = {(): [1.0, 0.0]}
     for step in probabilities.tolist():
         symbols = [(symbol, p) for symbol, p in enumerate(step[:blank]) if p > _NEGLIGIBLE]
-        grown = {string: [sum(ways) * step[blank], 0.0] for string, ways in beam.items()}
-        for string, (after_blank, after_symbol) in beam.items():
-            for symbol, probability in symbols:
+        grown = {string: [(one + two) * step[blank], 0.0] for string, (one, two) in beam.items()}
+        for symbol, probability in symbols:
+            for string, (after_blank, after_symbol) in beam.items():
                 longer = grown.setdefault((*string, symbol), [0.0, 0.0])
                 if string and string[-1] == symbol:  # a repeat counts only after a blank
                     grown[string][1] += after_symbol * probability
@@ -30,7 +30,9 @@ def ranked_strings(probabilities: Array) -> list[tuple[Symbols, float]]:
                 else:
                     longer[1] += (after_blank + after_symbol) * probability
         if len(grown) > _BEAM:
-            grown = dict(sorted(grown.items(), key=lambda item: -sum(item[1]))[:_BEAM])
+            totals = {string: one + two for string, (one, two) in grown.items()}
+            for string in sorted(totals, key=totals.__getitem__)[:-_BEAM]:
+                del grown[string]
         beam = grown
     ranked = [(string, blanked + unblanked) for string, (blanked, unblanked) in beam.items()]
     ranked.sort(key=lambda one: -one[1])

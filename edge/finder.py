@@ -8,6 +8,7 @@ import numpy as np
 from PIL import Image
 
 from edge.arrays import Array
+from edge.images import Picture
 from edge.interpreter import Network
 
 MODELS = Path(__file__).parent / "models"
@@ -18,12 +19,13 @@ _PAPER_BLOCK = 8
 _FAINTEST_INK = 14  # grey levels; contrast is not stretched beyond this
 
 
-def against_paper(image: Image.Image) -> Array:
+def against_paper(picture: Picture) -> Array:
     """The finder's input: each colour's difference from the paper around it, at full contrast."""
-    image = image if image.mode == "RGB" else image.convert("RGB")
+    picture = picture if picture.image.mode == "RGB" else Picture(picture.image.convert("RGB"))
+    image = picture.image
     paper = Image.fromarray(_median_5x5(np.asarray(image.reduce(_PAPER_BLOCK))))
     paper = paper.resize(image.size, Image.Resampling.BILINEAR)
-    difference = np.subtract(np.asarray(image), np.asarray(paper), dtype=np.int16)
+    difference = np.subtract(picture.pixels, np.asarray(paper), dtype=np.int16)
     strongest = max(int(difference.max()), -int(difference.min()), _FAINTEST_INK)
     difference += 255
     levels: Array = _curve(strongest).take(difference)

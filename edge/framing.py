@@ -123,17 +123,13 @@ def _resampled(ink: Array, rows: int, centre: float, scale: float) -> Array:
     """Scale the first axis with a triangle filter, putting `centre` in the middle of `rows`."""
     positions = (np.arange(rows, dtype=np.float32) + (0.5 - rows / 2)) / scale + (centre - 0.5)
     reach = max(1.0, 1 / scale)
-    # Between whole widths, the filter's taps add up to more at some positions than at others.
-    taps = np.arange(-math.ceil(reach), math.ceil(reach) + 1, dtype=np.float32)[:, None]
-    totals = np.maximum(reach - np.abs(positions % 1 - taps), 0).sum(axis=0) if reach > 1 else 1
-    blocks = []
-    for start in range(0, rows, 64):  # in blocks, so that the work grows only with the length
-        block = positions[start : start + 64, None]
-        first = min(max(int(block[0, 0] - reach), 0), len(ink))
-        last = min(max(int(block[-1, 0] + reach) + 1, first), len(ink))
-        distances = np.abs(block - np.arange(first, last, dtype=np.float32))
-        blocks.append(np.maximum(reach - distances, 0) @ ink[first:last])
-    return np.asarray((np.concatenate(blocks).T / totals).T)
+    # Taps, not a matrix product: BLAS would start threads, which compete with other readers.
+    taps = np.arange(1 - math.ceil(reach), math.ceil(reach) + 1, dtype=np.float32)[:, None]
+    sources = np.floor(positions) + taps
+    weights = np.maximum(reach - np.abs(positions - sources), 0)
+    weights *= ((sources >= 0) & (sources < len(ink))) / weights.sum(axis=0)
+    gathered = ink.take(sources.astype(np.intp), axis=0, mode="clip")
+    return np.asarray(np.einsum("tr,trc->rc", weights, gathered))
 
 
 def _widened(ink: Array, radius: float) -> Array:

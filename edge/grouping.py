@@ -38,7 +38,7 @@ def group_lines(pieces: Pieces, sure: Array, is_photo: bool) -> list[Array]:
         _add_marks(lines, pieces, is_loose, sure, size, is_photo)
         is_loose[np.concatenate(lines)] = False
         lines += _lesser_lines(lines, pieces, is_loose & sure & ~pieces.at_edge, size)
-    lines.sort(key=lambda line: float(pieces.boxes[line, 1::2].mean()))
+    lines.sort(key=lambda line: pieces.boxes[line, 1::2].sum() / len(line))
     return [np.array(line) for line in lines]
 
 
@@ -89,7 +89,7 @@ def _add_marks(
     bodies = np.concatenate(lines)
     owners = np.repeat(np.arange(len(lines)), [len(line) for line in lines])
     spans = [pieces.around(np.array(line)) for line in lines]
-    pen = np.median((pieces.masses / (pieces.widths + pieces.heights))[bodies])
+    pen = np.sort((pieces.masses / (pieces.widths + pieces.heights))[bodies])[len(bodies) // 2]
     marks = (loose & (pieces.masses >= min(0.0006 * size * size, 0.3 * pen * pen))).nonzero()[0]
     # What a photo's border cuts is part of a neighbour, unless it is flat like a minus sign.
     is_tight = spans[0].height > 0.9 * len(pieces.labels) and pieces.at_edge[bodies].any()
@@ -134,6 +134,8 @@ def _lesser_lines(
     lines: list[list[int]], pieces: Pieces, loose: Array, size: float
 ) -> list[list[int]]:
     """Rows that must not go missing unnoticed: smaller writing, and a dash between two lines."""
+    if not loose.any():
+        return []
     is_small_body = loose & (pieces.heights >= max(0.2 * size, 6))
     lesser = [line for line in _chained(pieces, is_small_body.nonzero()[0]) if len(line) > 1]
     if lesser:

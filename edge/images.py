@@ -6,7 +6,7 @@ import struct
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from typing import IO
 
 import numpy as np
@@ -37,6 +37,10 @@ class Picture:
     scale: float = 1.0
     origin: tuple[float, float] = (0, 0)
     full_size: "Callable[[], Picture] | None" = None
+
+    @cached_property
+    def pixels(self) -> Array:
+        return np.asarray(self.image)
 
     @property
     def extent(self) -> Box:

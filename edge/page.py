@@ -55,7 +55,7 @@ def _clean_page(picture: Picture) -> tuple[Picture, Array, Pieces] | None:
     factor = int(math.sqrt(math.prod(picture.image.size) / _CLEAN_AREA))
     while True:
         view = picture.reduced(factor)
-        ink = clean_ink(view.image)
+        ink = clean_ink(view.pixels)
         if ink is None:
             return None
         pieces = find_pieces(ink > INK_LEVEL)
@@ -72,7 +72,7 @@ def _photographed_page(picture: Picture) -> tuple[Picture, Array, Pieces]:
     while True:
         zoom = min(zoom, finest)
         view = picture.resized(zoom)
-        levels = against_paper(view.image)
+        levels = against_paper(view)
         ink = find_ink(levels)
         pieces = _found_pieces(ink)
         size = character_height(pieces)

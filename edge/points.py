@@ -3,7 +3,7 @@
 import numpy as np
 from PIL import Image
 
-from edge.arrays import Array
+from edge.arrays import Array, dilate
 from edge.components import find_pieces
 from edge.finder import PAPER
 
@@ -16,16 +16,19 @@ def with_points(ink: Array, levels: Array, size: float, count: int) -> Array:
 
     The page has `count` characters, `size` pixels high.
     """
-    sure = ink > 0.9
-    pen = levels[sure].mean(axis=0) - PAPER if sure.any() else np.zeros(3)
+    sure = levels.reshape(-1, 3).take(np.flatnonzero(ink > 0.9)[::7], axis=0)
+    pen = sure.mean(axis=0) - PAPER if len(sure) else np.zeros(3)
     if not pen.any():
         return ink
     weights = 100 * pen / (pen @ pen)
     matrix = (*weights.tolist(), -PAPER * float(weights.sum()))
     likeness = np.asarray(Image.fromarray(levels).convert("L", matrix))
+    cores, found = likeness > _CORE, ink > _SURE
+    if not (cores & ~dilate(found)).any():
+        return ink
     spots = find_pieces(likeness > _OUTLINE)
     is_point = np.maximum(spots.widths, spots.heights) < 0.25 * size
-    is_point &= spots.holding(likeness > _CORE) & ~spots.holding(ink > _SURE)
+    is_point &= spots.holding(cores) & ~spots.holding(found)
     # More spots than characters are the paper's own pattern.
     if not 0 < np.count_nonzero(is_point) <= count:
         return ink

@@ -18,7 +18,7 @@ _STAGES = {
     "taking the array": ["edge.recognizer.decode"],
     "resizing": ["edge.images.Picture.reduced", "edge.images.Picture.resized"],
     "testing for clean ink": ["edge.character.clean_ink", "edge.page.clean_ink"],
-    "removing the paper": ["edge.finder.against_paper"],
+    "removing the paper": ["edge.character.against_paper", "edge.page.against_paper"],
     "interpreter (the floor)": ["edge.interpreter.Network.quantised"],
     "connected pieces": ["edge.character.find_pieces", "edge.page.find_pieces"],
     "framing": ["edge.preprocessing.frame_character", "edge.preprocessing.frame_line"],

@@ -38,10 +38,10 @@ def _has_colour(image: Image.Image) -> bool:
 
 def _is_handwriting(picture: Picture) -> bool:
     """Strokes on a flat background, or mostly bare paper on which the finder sees ink."""
-    image = picture.resized(min(128 / max(picture.image.size), 1)).image
-    ink = clean_ink(image)
+    view = picture.resized(min(128 / max(picture.image.size), 1))
+    ink = clean_ink(view.pixels)
     if ink is not None:
-        return pen_width((ink > 0.25).astype(np.float32)) < 0.24 * max(image.size)
-    levels = against_paper(image)
+        return pen_width((ink > 0.25).astype(np.float32)) < 0.24 * max(view.image.size)
+    levels = against_paper(view)
     bare = np.abs(levels.astype(int) - PAPER).max(axis=2) < 36
     return bool(bare.mean() > 0.55 and (find_ink(levels) > 0.8).mean() > 0.002)

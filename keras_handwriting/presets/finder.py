@@ -12,6 +12,7 @@ from converters.files import replacing
 from converters.tflite import quantize
 from edge.arrays import Array
 from edge.finder import PAPER, TILE, against_paper
+from edge.images import Picture
 from keras_handwriting.models.finder import ink_finder
 from keras_handwriting.runs import Run
 from keras_handwriting.synthetic import digit_shapes, glyphs, scenes
@@ -80,7 +81,7 @@ def _fill(photo: Array, ink: Array, real_glyphs: list[Array], rng: Rng) -> None:
         scene = scenes.page_scene(any_glyph, rng, (height, width))
     else:
         scene = scenes.character_scene(any_glyph(rng), rng, (height, width), any_glyph)
-    photo[:height, :width] = against_paper(scene.photo)
+    photo[:height, :width] = against_paper(Picture(scene.photo))
     ink[:height, :width] = scene.ink * 255
 
 
