@@ -16,7 +16,7 @@ def with_points(ink: Array, levels: Array, size: float, count: int) -> Array:
 
     The page has `count` characters, `size` pixels high.
     """
-    sure = levels.reshape(-1, 3).take(np.flatnonzero(ink > 0.9)[::7], axis=0)
+    sure = levels.reshape(-1, 3).take(np.flatnonzero(ink > 0.9), axis=0)
     pen = sure.mean(axis=0) - PAPER if len(sure) else np.zeros(3)
     if not pen.any():
         return ink
