@@ -47,6 +47,9 @@ class Picture:
         """The part of the original that this picture shows."""
         return self.in_original(Box(0, 0, *self.image.size))
 
+    def at_full_size(self) -> "Picture":
+        return self.full_size() if self.full_size else self
+
     def in_original(self, box: Box) -> Box:
         return box.scaled(self.scale, *self.origin)
 

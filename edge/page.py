@@ -39,7 +39,7 @@ class Page:
 def find_lines(picture: Picture) -> Page:
     clean = _clean_page(picture)
     if clean and (sheet := sheet_within(clean[1])):
-        whole = picture.full_size() if picture.full_size else picture
+        whole = picture.at_full_size()
         page = find_lines(whole.cropped(whole.from_original(clean[0].in_original(sheet))))
         if page.lines:
             return page

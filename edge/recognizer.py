@@ -71,7 +71,7 @@ class Recognizer:
         """The first half of `read`: what the model will see."""
         picture = decode(image)
         if crop is not None:
-            picture = picture.full_size() if picture.full_size else picture
+            picture = picture.at_full_size()
             region = picture.from_original(Box(*crop)).grown(0, picture.image.size)
             if region.width <= 0 or region.height <= 0:
                 size = picture.extent

@@ -72,9 +72,11 @@ def _read_tree(tree: Tree, path: Path, scheme: str | None, table: Path | None) -
     if names := named(lambda name: idx.IMAGES_NAME.fullmatch(posixpath.basename(name))):
         _refuse_table(table, path)
         _name_left_out(source, "IDX", images + packed)
-        return _split(tree, names, lambda name: idx.read_examples(tree, name, source), source)
+        train, test = _split(tree, names, source)
+        examples = idx.read_examples(tree, train, source)
+        return examples, idx.read_examples(tree, test, source) if test else None
     if names := named(ahcd.IMAGES_NAME.search):
-        return _split(tree, names, lambda name: read_csv(tree, name, source, None), source)
+        return _read_csvs(tree, names, source, None)
     if named(cifar.BATCH_NAME.search):
         return cifar.read_batches(tree, source)
     if path.is_dir() and ahcd.ZIP_NAME in tree:
@@ -86,14 +88,7 @@ def _read_tree(tree: Tree, path: Path, scheme: str | None, table: Path | None) -
         return read_images(tree, source, scheme, (table, str(table)) if table else None)
     if csvs:
         _name_left_out(source, "CSV", images + packed)
-
-        def read(name: str) -> Examples:
-            is_test = len(csvs) > 1 and _TEST_NAME.search(
-                name.removeprefix(posixpath.commonpath(csvs))
-            )
-            return read_csv(tree, name, source, None if is_test else table)
-
-        return _split(tree, csvs, read, source)
+        return _read_csvs(tree, csvs, source, table)
     if len(packed) > 1:
         raise InputError(
             f"{source}: holds {listed(packed, 4)}; pass one as --data, and one as --test"
@@ -125,10 +120,18 @@ def _empty_folders(path: Path, tree: Tree) -> list[str]:
     ]
 
 
-def _split(tree: Tree, names: list[str], read: Callable[[str], Examples], source: str) -> Splits:
+def _read_csvs(tree: Tree, names: list[str], source: str, table: Path | None) -> Splits:
+    """`table` labels the training file only."""
+    train, test = _split(tree, names, source)
+    examples = read_csv(tree, train, source, table)
+    return examples, read_csv(tree, test, source, None) if test else None
+
+
+def _split(tree: Tree, names: list[str], source: str) -> tuple[str, str | None]:
+    """The training file, and the test file if there is one."""
     names = _without_copies(tree, names, source)
     if len(names) == 1:
-        return read(names[0]), None
+        return names[0], None
     wrapper = posixpath.commonpath(names)
     tests = [name for name in names if _TEST_NAME.search(name.removeprefix(wrapper))]
     trains = [name for name in names if name not in tests]
@@ -136,7 +139,7 @@ def _split(tree: Tree, names: list[str], read: Callable[[str], Examples], source
         raise InputError(
             f"{source}: holds {listed(names, 4)}; pass one as --data, and one as --test"
         )
-    return read(trains[0]), read(tests[0])
+    return trains[0], tests[0]
 
 
 def _without_copies(tree: Tree, names: list[str], source: str) -> list[str]:

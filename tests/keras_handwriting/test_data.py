@@ -178,6 +178,13 @@ def test_the_test_table_stays_out_of_training(tmp_path, names):
         images("training_set/a/1.png", "val/b/2.png", "test_set/a/3.png"),
         images("1.png", "2.png", "3.png")
         | {"labels.csv": "path,label,split\n1.png,a,train\n2.png,b,train\n3.png,a,test"},
+        images("TrainImages/a/1.png", "TrainImages/b/2.png", "TestImages/a/3.png"),
+        images("a/train/1.png", "b/train/2.png", "a/test/3.png"),
+        images("train/a/1.png", "train/b/2.png", "val/a/3.png"),
+        images("1.png", "2.png", "3.png")
+        | {"labels.csv": "path,label,split\n1.png,a,\n2.png,b,\n3.png,a,Test\n"},
+        images("1.png", "2.png", "test/3.png")
+        | {"labels.csv": "path,label\n1.png,a\n2.png,b\ntest/3.png,a\n"},
     ],
 )
 def test_test_images_stay_out_of_training(tmp_path, files):
@@ -331,23 +338,6 @@ def test_the_data_decides_the_input_kind():
     photos = [np.asarray(photo(ink(digit), "squared")) for digit in "01345"]
     kinds = [input_kind(load((pictures, None)).train) for pictures in (IMAGES, photos, scenery)]
     assert kinds == ["ink", "ink", "pixels"]
-
-
-@pytest.mark.parametrize(
-    "files",
-    [
-        images("TrainImages/a/1.png", "TrainImages/b/2.png", "TestImages/a/3.png"),
-        images("a/train/1.png", "b/train/2.png", "a/test/3.png"),
-        images("train/a/1.png", "train/b/2.png", "val/a/3.png"),
-        images("1.png", "2.png", "3.png")
-        | {"labels.csv": "path,label,split\n1.png,a,\n2.png,b,\n3.png,a,Test\n"},
-        images("1.png", "2.png", "test/3.png")
-        | {"labels.csv": "path,label\n1.png,a\n2.png,b\ntest/3.png,a\n"},
-    ],
-)
-def test_images_set_aside_are_never_training_data(tmp_path, files):
-    dataset = load(write(tmp_path, files))
-    assert (dataset.train.labels, dataset.test.labels) == (["a", "b"], ["a"])
 
 
 def test_a_test_folder_inside_the_data_is_taken_out_of_it(tmp_path):
