@@ -13,9 +13,9 @@ from typing import Any
 
 import numpy as np
 
-from edge.arrays import Array, bounds
+from edge.imaging.arrays import Array, bounds
 from keras_handwriting.data import Examples, load
-from keras_handwriting.data.arrays import from_arrays
+from keras_handwriting.data.formats.arrays import from_arrays
 
 
 def read(model: str, examples: Examples) -> list[dict[str, Any]]:

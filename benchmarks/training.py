@@ -18,9 +18,9 @@ import pandas as pd
 from sklearn.model_selection import train_test_split
 
 from edge import Recognizer
-from keras_handwriting import runs
 from keras_handwriting.data import Examples, load
 from keras_handwriting.data.splits import balanced
+from keras_handwriting.store import runs
 
 # Given the data folder and a scratch folder, the options of `train`.
 Options = Callable[[Path, Path], Sequence[object]]

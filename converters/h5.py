@@ -11,9 +11,9 @@ import keras
 import numpy as np
 
 from converters.files import replacing
-from converters.verification import ExportError, keras_logits
+from converters.parity import ExportError, keras_logits
 from edge import Card
-from edge.arrays import Array
+from edge.imaging.arrays import Array
 
 _CARD = "keras_handwriting_card"
 

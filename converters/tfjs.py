@@ -9,7 +9,7 @@ import numpy as np
 
 from converters.files import replacing
 from edge import Card, InputError
-from edge.arrays import Array
+from edge.imaging.arrays import Array
 
 FILES = ("weights.bin", "labels.json", "card.json", "model.json")
 _POOLING = "pool_size strides padding"

@@ -7,10 +7,10 @@ if reading.accepted:
     print(reading.text)
 """
 
-from edge.arrays import Box
-from edge.card import Card
 from edge.errors import InputError
-from edge.reading import Candidate, Reading
+from edge.imaging.arrays import Box
 from edge.recognizer import Recognizer
+from edge.results import Candidate, Reading
+from edge.runtime.card import Card
 
 __all__ = ["Box", "Candidate", "Card", "InputError", "Reading", "Recognizer"]

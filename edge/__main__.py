@@ -1,6 +1,6 @@
 import sys
 
-from edge.cli import main
+from edge.cli.command import main
 
 if __name__ == "__main__":
     sys.exit(main())

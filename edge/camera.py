@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 
-from edge.reading import Reading
+from edge.inputs.video import Shot
 from edge.recognizer import Recognizer, Region
-from edge.sources import Shot
+from edge.results import Reading
 
 STEADY_FRAMES = 5
 
@@ -15,7 +15,7 @@ def steady_readings(
 ) -> Iterator[tuple[str, Reading]]:
     """Each accepted reading that holds for several frames, with its time.
 
-        for time, reading in steady_readings(Recognizer(), edge.sources.shots()): ...
+        for time, reading in steady_readings(Recognizer(), edge.inputs.video.shots()): ...
 
     The same text comes again only after another, or after the view was empty for as long.
     """

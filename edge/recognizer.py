@@ -4,15 +4,15 @@ import os
 import re
 from pathlib import Path
 
-from edge.arrays import Box
-from edge.card import Card, read_card
-from edge.decisions import decide
 from edge.errors import InputError
-from edge.finder import MODELS
-from edge.images import ImageSource, decode
-from edge.interpreter import Network
-from edge.preprocessing import Prepared, prepare
-from edge.reading import Reading
+from edge.imaging.arrays import Box
+from edge.ink.finder import MODELS
+from edge.inputs.images import ImageSource, decode
+from edge.recognition.line import decide
+from edge.recognition.reader import Prepared, prepare
+from edge.results import Reading
+from edge.runtime.card import Card, read_card
+from edge.runtime.interpreter import Network
 
 Region = tuple[int, int, int, int]
 PRESETS = ("digits", "arabic", "numbers")

@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from keras_handwriting import augmentation, data, datasets, losses, models, recipes
-    from keras_handwriting.evaluation import evaluate
-    from keras_handwriting.exporting import export
-    from keras_handwriting.fitting import fit
-    from keras_handwriting.frames import frame
-    from keras_handwriting.runs import Run
-    from keras_handwriting.stored import from_preset
+    from keras_handwriting.data.samples import frame
+    from keras_handwriting.store.models import from_preset
+    from keras_handwriting.store.runs import Run
+    from keras_handwriting.workflows.evaluate import evaluate
+    from keras_handwriting.workflows.export import export
+    from keras_handwriting.workflows.fit import fit
 
 __all__ = [
     "Run", "augmentation", "data", "datasets", "evaluate", "export", "fit", "frame", "from_preset",
@@ -24,12 +24,12 @@ __all__ = [
 ]  # fmt: skip
 
 _HOMES = {
-    "Run": "runs",
-    "evaluate": "evaluation",
-    "export": "exporting",
-    "fit": "fitting",
-    "frame": "frames",
-    "from_preset": "stored",
+    "Run": "store.runs",
+    "evaluate": "workflows.evaluate",
+    "export": "workflows.export",
+    "fit": "workflows.fit",
+    "frame": "data.samples",
+    "from_preset": "store.models",
 }
 
 

@@ -9,7 +9,7 @@ from functools import cache
 
 import numpy as np
 
-from edge.arrays import Array, dilate, erode
+from edge.imaging.arrays import Array, dilate, erode
 
 
 def handwriting(frames: Array, rng: np.random.Generator, strength: float = 1.0) -> Array:

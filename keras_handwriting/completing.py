@@ -9,18 +9,18 @@ import keras
 from converters import tflite
 from converters.files import replacing
 from edge import InputError, Recognizer
-from edge.card import with_card
-from edge.preprocessing import Prepared
+from edge.recognition.reader import Prepared
+from edge.runtime.card import with_card
 from keras_handwriting.data import Examples
+from keras_handwriting.data.samples import Samples
 from keras_handwriting.data.splits import balanced
-from keras_handwriting.evaluation import measure
-from keras_handwriting.exporting import RANGE_SAMPLES
-from keras_handwriting.frames import Samples
-from keras_handwriting.planning import Plan
 from keras_handwriting.report import write_report
-from keras_handwriting.runs import Run
+from keras_handwriting.store.runs import Run
 from keras_handwriting.training.calibration import calibrated
 from keras_handwriting.training.course import Material, train_model
+from keras_handwriting.training.planning import Plan
+from keras_handwriting.workflows.evaluate import measure
+from keras_handwriting.workflows.export import RANGE_SAMPLES
 
 _STORED_SAMPLES = 3000
 log = logging.getLogger(__name__)

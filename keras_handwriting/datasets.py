@@ -9,11 +9,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from edge.arrays import Array
 from edge.errors import InputError
+from edge.imaging.arrays import Array
 from keras_handwriting.data import Examples, load
-from keras_handwriting.data.ahcd import LETTERS
-from keras_handwriting.data.cifar import CLASSES
+from keras_handwriting.data.formats.ahcd import LETTERS
+from keras_handwriting.data.formats.cifar import CLASSES
 
 Split = tuple[Array, Array]
 

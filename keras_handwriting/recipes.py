@@ -14,7 +14,7 @@ from keras import optimizers
 from keras_handwriting import models
 from keras_handwriting.models.blocks import Shape
 from keras_handwriting.models.modern import FEW_CLASSES
-from keras_handwriting.training.optimizers import ConvolutionMuon, warm_cosine
+from keras_handwriting.optimizers import ConvolutionMuon, warm_cosine
 
 
 @dataclass(frozen=True)

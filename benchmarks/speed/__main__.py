@@ -3,7 +3,7 @@ import os
 import platform
 from pathlib import Path
 
-from edge.parallel import usable_cores
+from edge.cli.parallel import usable_cores
 from speed import files, interpreters, reading, scaling, training
 
 PARTS = {

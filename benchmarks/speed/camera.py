@@ -10,7 +10,7 @@ import numpy as np
 
 from edge import Recognizer
 from edge.camera import steady_readings
-from edge.sources import Shot, shots
+from edge.inputs.video import Shot, shots
 from keras_handwriting.synthetic import digit_shapes, scenes
 
 FRAMES = 100_000

@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageOps
 
-from edge.arrays import Array
-from edge.files import is_image_name, walk
-from edge.images import decode
+from edge.imaging.arrays import Array
+from edge.inputs.folders import is_image_name, walk
+from edge.inputs.images import decode
 
 
 def image_files(folder: Path) -> list[Path]:

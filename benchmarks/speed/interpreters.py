@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from edge.finder import MODELS, TILE
+from edge.ink.finder import MODELS, TILE
 from edge.recognizer import PRESETS
 from speed import inputs
 from speed.timing import process, show

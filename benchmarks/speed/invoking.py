@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from edge import Recognizer
-from edge.interpreter import interpreter_class
+from edge.runtime.interpreter import interpreter_class
 from speed.timing import milliseconds
 
 LINE_WIDTH = 128

@@ -10,7 +10,7 @@ from typing import Any
 from unittest.mock import patch
 
 from edge import Recognizer
-from edge.arrays import Array
+from edge.imaging.arrays import Array
 from speed import inputs, peers
 from speed.timing import in_turn, milliseconds, show
 

@@ -66,10 +66,10 @@ def _show_runs(title: str, runs: dict[str, list[dict[str, Any]]]) -> None:
 
 def _batch_times() -> dict[str, list[float]]:
     from keras_handwriting import data, losses
-    from keras_handwriting.planning import make_plan
     from keras_handwriting.training.course import training_batches
     from keras_handwriting.training.material import gather
     from keras_handwriting.training.networks import starting_model
+    from keras_handwriting.training.planning import make_plan
 
     dataset = data.load("mnist-sample")
     plan = make_plan(dataset, None, None, False, None)

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from edge.arrays import Array
 from edge.errors import InputError
-from edge.files import natural_key
-from edge.images import Picture, decode
+from edge.imaging.arrays import Array
+from edge.inputs.folders import natural_key
+from edge.inputs.images import Picture, decode
 
 Content = Path | bytes
 

@@ -3,11 +3,11 @@
 import numpy as np
 from PIL import Image
 
-from edge.card import InputKind
-from edge.clean import clean_ink
-from edge.finder import PAPER, against_paper, find_ink
-from edge.framing import pen_width
-from edge.images import Picture
+from edge.ink.clean import clean_ink
+from edge.ink.finder import PAPER, against_paper, find_ink
+from edge.inputs.images import Picture
+from edge.recognition.frames import pen_width
+from edge.runtime.card import InputKind
 from keras_handwriting.data.examples import Examples
 
 _LOOKED_AT = 60

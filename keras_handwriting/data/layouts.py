@@ -10,14 +10,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 from edge.errors import InputError
-from edge.files import is_hidden, is_image_name
-from keras_handwriting.data import ahcd, cifar, idx
-from keras_handwriting.data.arrays import read_npz
-from keras_handwriting.data.csv_files import pixel_tables, read_csv
+from edge.inputs.folders import is_hidden, is_image_name
 from keras_handwriting.data.examples import Examples, listed
-from keras_handwriting.data.image_files import read_images
-from keras_handwriting.data.label_paths import SCHEMES
-from keras_handwriting.data.tree import Tree, damage_named, is_archive, opened, read_tree
+from keras_handwriting.data.formats import ahcd, cifar, idx
+from keras_handwriting.data.formats.arrays import read_npz
+from keras_handwriting.data.formats.csv_files import pixel_tables, read_csv
+from keras_handwriting.data.formats.image_files import read_images
+from keras_handwriting.data.formats.label_paths import SCHEMES
+from keras_handwriting.data.formats.tree import Tree, damage_named, is_archive, opened, read_tree
 
 Splits = tuple[Examples, Examples | None]
 _TEST_NAME = re.compile(r"(?i:(?<![a-z])test|t10k)|Test")

@@ -9,10 +9,10 @@ from typing import Any
 
 from edge.errors import InputError
 from keras_handwriting.data import named
-from keras_handwriting.data.arrays import from_arrays
 from keras_handwriting.data.examples import Dataset, Examples, listed
+from keras_handwriting.data.formats.arrays import from_arrays
+from keras_handwriting.data.formats.tables import read_renames
 from keras_handwriting.data.layouts import read_path
-from keras_handwriting.data.tables import read_renames
 
 PathLike = str | os.PathLike[str]
 DataSource = PathLike | Dataset | tuple[Any, Any]

@@ -10,8 +10,8 @@ from urllib.parse import quote
 
 from edge.errors import InputError
 from keras_handwriting.backend import load_keras
-from keras_handwriting.data import ahcd
 from keras_handwriting.data.examples import Dataset
+from keras_handwriting.data.formats import ahcd
 from keras_handwriting.data.layouts import read_path
 
 MNIST_CREDIT = "MNIST by Yann LeCun, Corinna Cortes and Christopher J. C. Burges (CC BY-SA 3.0)"

@@ -9,7 +9,7 @@ import keras
 import numpy as np
 from jax.experimental.multihost_utils import process_allgather
 
-from edge.arrays import Array
+from edge.imaging.arrays import Array
 from keras_handwriting.devices.single import Devices
 
 log = logging.getLogger(__name__)

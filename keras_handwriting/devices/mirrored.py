@@ -6,7 +6,7 @@ from typing import Any, cast
 import keras
 import tensorflow as tf
 
-from edge.arrays import Array
+from edge.imaging.arrays import Array
 from keras_handwriting.devices.single import Devices
 
 

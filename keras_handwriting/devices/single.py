@@ -7,7 +7,7 @@ from typing import Any
 import keras
 
 from edge import InputError
-from edge.arrays import Array
+from edge.imaging.arrays import Array
 
 
 class Devices:

@@ -3,7 +3,7 @@
 import keras
 from keras import layers
 
-from edge.finder import PAPER
+from edge.ink.finder import PAPER
 from keras_handwriting.models.blocks import conv_block
 
 

@@ -5,17 +5,17 @@ import shutil
 import sys
 from pathlib import Path
 
-from edge.finder import MODELS
+from edge.ink.finder import MODELS
 from edge.recognizer import PRESETS
 from keras_handwriting.cli import run_with_keras
 
 
 def rebuild(name: str, data: Path, out: Path | None, install: bool) -> None:
-    from keras_handwriting import runs
     from keras_handwriting.completing import complete
     from keras_handwriting.presets import characters, finder, numbers
     from keras_handwriting.presets.sources import Sources
-    from keras_handwriting.stored import PRESET_WEIGHTS
+    from keras_handwriting.store import runs
+    from keras_handwriting.store.models import PRESET_WEIGHTS
 
     run = runs.Run(out or runs.next_free(f"preset-{name}"))
     runs.check_free(run.path)

@@ -7,18 +7,17 @@ from functools import partial
 import numpy as np
 
 from edge import Card
-from edge.arrays import Array, bounds
-from edge.character import find_character
-from edge.framing import frame_character
-from edge.images import Picture
+from edge.imaging.arrays import Array, bounds
+from edge.inputs.images import Picture
+from edge.layout.character import find_character
+from edge.recognition.frames import frame_character
 from keras_handwriting import models
 from keras_handwriting.data import Examples
-from keras_handwriting.data.ahcd import CREDIT as AHCD_CREDIT
-from keras_handwriting.data.ahcd import LETTERS
+from keras_handwriting.data.formats.ahcd import CREDIT as AHCD_CREDIT
+from keras_handwriting.data.formats.ahcd import LETTERS
 from keras_handwriting.data.named import MNIST_CREDIT
+from keras_handwriting.data.samples import Samples, samples_of
 from keras_handwriting.data.splits import split_validation
-from keras_handwriting.frames import Samples, samples_of
-from keras_handwriting.planning import Plan
 from keras_handwriting.presets.parts import (
     DIGITS,
     FRAME,
@@ -36,6 +35,7 @@ from keras_handwriting.synthetic import arabic_shapes, digit_shapes, glyphs, sce
 from keras_handwriting.synthetic.glyphs import Rng
 from keras_handwriting.synthetic.noncharacters import noncharacters
 from keras_handwriting.training.course import Material
+from keras_handwriting.training.planning import Plan
 
 log = logging.getLogger(__name__)
 

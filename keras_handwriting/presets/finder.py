@@ -10,15 +10,15 @@ from keras import ops
 
 from converters.files import replacing
 from converters.tflite import quantize
-from edge.arrays import Array
-from edge.finder import PAPER, TILE, against_paper
-from edge.images import Picture
+from edge.imaging.arrays import Array
+from edge.ink.finder import PAPER, TILE, against_paper
+from edge.inputs.images import Picture
 from keras_handwriting.models.finder import ink_finder
-from keras_handwriting.runs import Run
+from keras_handwriting.optimizers import ConvolutionMuon, warm_cosine
+from keras_handwriting.store.runs import Run
 from keras_handwriting.synthetic import digit_shapes, glyphs, scenes
 from keras_handwriting.synthetic.glyphs import Rng
 from keras_handwriting.training.loop import Batch, train
-from keras_handwriting.training.optimizers import ConvolutionMuon, warm_cosine
 
 _SIZE = 96
 _BATCH = 16

@@ -6,14 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from edge import Card, Recognizer
-from edge.arrays import Array
-from edge.framing import frame_line
-from edge.preprocessing import Prepared
+from edge.imaging.arrays import Array
+from edge.recognition.frames import frame_line
+from edge.recognition.reader import Prepared
 from keras_handwriting.completing import complete
-from keras_handwriting.data.ahcd import CREDIT as AHCD_CREDIT
+from keras_handwriting.data.formats.ahcd import CREDIT as AHCD_CREDIT
 from keras_handwriting.data.named import MNIST_CREDIT
-from keras_handwriting.frames import Samples, samples_of
-from keras_handwriting.planning import Plan
+from keras_handwriting.data.samples import Samples, samples_of
 from keras_handwriting.presets.parts import (
     DIGITS,
     FRAME,
@@ -26,12 +25,13 @@ from keras_handwriting.presets.parts import (
 )
 from keras_handwriting.presets.sources import OMNIGLOT_CREDIT, Sources
 from keras_handwriting.recipes import RECIPES, muon
-from keras_handwriting.runs import Run
-from keras_handwriting.stored import find_model
+from keras_handwriting.store.models import find_model
+from keras_handwriting.store.runs import Run
 from keras_handwriting.synthetic import digit_shapes, glyphs
 from keras_handwriting.synthetic.glyphs import Rng
 from keras_handwriting.synthetic.lines import UNKNOWN, LineWriter, number_text
 from keras_handwriting.training.course import Material
+from keras_handwriting.training.planning import Plan
 
 _WIDEST = 320
 _HELD_OUT = 3000  # MNIST training digits, for validation

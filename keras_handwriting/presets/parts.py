@@ -6,9 +6,9 @@ from collections.abc import Callable
 import numpy as np
 
 from edge import Card
-from edge.arrays import Array
-from edge.framing import Frame, frame_character
-from keras_handwriting.frames import Samples
+from edge.imaging.arrays import Array
+from edge.recognition.frames import Frame, frame_character
+from keras_handwriting.data.samples import Samples
 from keras_handwriting.synthetic import pen
 from keras_handwriting.synthetic.glyphs import Rng
 from keras_handwriting.synthetic.noncharacters import resembling

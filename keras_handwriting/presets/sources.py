@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from edge.arrays import Array
+from edge.imaging.arrays import Array
 from keras_handwriting.data import Examples, load
-from keras_handwriting.data.ahcd import LETTERS
+from keras_handwriting.data.formats.ahcd import LETTERS
 from keras_handwriting.synthetic import glyphs
 
 OMNIGLOT_CREDIT = "Omniglot by Brenden Lake, Ruslan Salakhutdinov and Joshua Tenenbaum (MIT)"

@@ -12,11 +12,11 @@ import numpy as np
 from sklearn.metrics import confusion_matrix, precision_recall_fscore_support
 
 from converters.files import replacing
-from converters.verification import correct
+from converters.parity import correct
+from keras_handwriting.data.samples import Samples, main_tensor
 from keras_handwriting.data.splits import balanced
-from keras_handwriting.evaluation import Evaluation
-from keras_handwriting.frames import Samples, main_tensor
 from keras_handwriting.report import plots
+from keras_handwriting.workflows.evaluate import Evaluation
 
 _TILES = 36
 _LARGEST_TABLE = 50  # classes

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 from PIL import Image
 
-from edge.arrays import Array
+from edge.imaging.arrays import Array
 
 _BLUE, _ORANGE = "#2457c5", "#d9730d"
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from edge.arrays import Array
+from edge.imaging.arrays import Array
 from keras_handwriting.synthetic.glyphs import Rng, distorted, from_knots, stroke
 
 # Each body has its shapes, and the place of dots above it and below or inside it.

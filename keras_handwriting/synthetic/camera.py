@@ -5,7 +5,7 @@ import io
 import numpy as np
 from PIL import Image, ImageFilter
 
-from edge.arrays import Array
+from edge.imaging.arrays import Array
 from keras_handwriting.synthetic.glyphs import Rng
 from keras_handwriting.synthetic.paper import smooth_noise
 from keras_handwriting.synthetic.pen import log_uniform

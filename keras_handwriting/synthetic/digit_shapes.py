@@ -1,6 +1,6 @@
 """Digits as schools around the world teach them, including the shapes that MNIST lacks."""
 
-from edge.arrays import Array
+from edge.imaging.arrays import Array
 from keras_handwriting.synthetic.glyphs import Rng, distorted, from_knots
 
 _SHAPES = {

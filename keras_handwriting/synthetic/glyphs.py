@@ -10,7 +10,7 @@ from scipy.interpolate import CubicSpline
 from scipy.spatial import KDTree
 from skimage.morphology import skeletonize
 
-from edge.arrays import Array
+from edge.imaging.arrays import Array
 
 Rng = np.random.Generator
 _SPACING = 0.01

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from PIL import Image
 
-from edge.arrays import Array, Box, bounds
-from edge.components import find_pieces
-from edge.framing import Frame, frame_line
-from edge.images import Picture
-from edge.page import find_lines
+from edge.imaging.arrays import Array, Box, bounds
+from edge.imaging.pieces import find_pieces
+from edge.inputs.images import Picture
+from edge.layout.lines import find_lines
+from edge.recognition.frames import Frame, frame_line
 from keras_handwriting.synthetic import digit_shapes, glyphs, pen, scenes
 from keras_handwriting.synthetic.glyphs import Rng
 

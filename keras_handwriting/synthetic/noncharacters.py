@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.ndimage import gaussian_filter
 
-from edge.arrays import Array, bounds
-from edge.framing import Frame, frame_character
+from edge.imaging.arrays import Array, bounds
+from edge.recognition.frames import Frame, frame_character
 from keras_handwriting.synthetic import glyphs, pen
 from keras_handwriting.synthetic.glyphs import Rng
 

@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from edge.arrays import Array, Box
+from edge.imaging.arrays import Array, Box
 from keras_handwriting.synthetic.glyphs import Rng
 from keras_handwriting.synthetic.pen import log_uniform
 

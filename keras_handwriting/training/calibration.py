@@ -7,12 +7,12 @@ import keras
 import numpy as np
 from scipy.optimize import minimize_scalar
 
-from converters.verification import correct, keras_logits
+from converters.parity import correct, keras_logits
 from edge import Card
-from edge.arrays import Array
-from edge.decisions import decide
-from edge.preprocessing import Prepared
-from keras_handwriting.frames import Samples
+from edge.imaging.arrays import Array
+from edge.recognition.line import decide
+from edge.recognition.reader import Prepared
+from keras_handwriting.data.samples import Samples
 
 FEWEST_IMAGES = 100
 CAUTIOUS_THRESHOLD = 0.97

@@ -11,15 +11,14 @@ from typing import Any
 import keras
 import numpy as np
 
-from converters.verification import correct, keras_logits
-from edge.arrays import Array, softmax
-from edge.decisions import decide
+from converters.parity import correct, keras_logits
+from edge.imaging.arrays import Array, softmax
+from edge.recognition.line import decide
 from keras_handwriting import augmentation, losses
-from keras_handwriting.frames import Samples
-from keras_handwriting.planning import Plan
+from keras_handwriting.data.samples import Samples
 from keras_handwriting.synthetic.lines import UNKNOWN
-from keras_handwriting.training.characters import Pool, mixed_batches, one_hot
-from keras_handwriting.training.lines import strip_batches, strip_width
+from keras_handwriting.tasks.mixing import Pool, mixed_batches, one_hot
+from keras_handwriting.tasks.strips import strip_batches, strip_width
 from keras_handwriting.training.loop import Batch, Epoch, train
 from keras_handwriting.training.networks import (
     copy_weights,
@@ -27,6 +26,7 @@ from keras_handwriting.training.networks import (
     starting_model,
     uncompiled,
 )
+from keras_handwriting.training.planning import Plan
 
 _MOST_EPOCHS = 25  # by default; on small sets an epoch is then several passes
 _WATCHED = 2000

@@ -15,8 +15,8 @@ from tqdm import tqdm
 
 from converters.files import replacing
 from edge import InputError
-from edge.arrays import Array
-from keras_handwriting.devices import Devices
+from edge.imaging.arrays import Array
+from keras_handwriting.devices.single import Devices
 
 Batch = tuple[Array, Array]
 Epoch = dict[str, float]

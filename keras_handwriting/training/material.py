@@ -6,18 +6,18 @@ from collections import Counter
 import numpy as np
 
 from edge import InputError
-from edge.framing import frame_line
+from edge.recognition.frames import frame_line
 from keras_handwriting.data import Examples
 from keras_handwriting.data.examples import listed
+from keras_handwriting.data.samples import Samples, samples_of
 from keras_handwriting.data.splits import balanced, split_validation
-from keras_handwriting.frames import Samples, samples_of
-from keras_handwriting.planning import Plan
-from keras_handwriting.replay import replay_samples
-from keras_handwriting.runs import Run
+from keras_handwriting.store.replay import replay_samples
+from keras_handwriting.store.runs import Run
 from keras_handwriting.synthetic import glyphs, pen
 from keras_handwriting.synthetic.noncharacters import noncharacters
+from keras_handwriting.tasks.strips import PIXELS_PER_STEP, steps_needed
 from keras_handwriting.training.course import Material
-from keras_handwriting.training.lines import PIXELS_PER_STEP, steps_needed
+from keras_handwriting.training.planning import Plan
 
 _REPLAYED = 5000
 log = logging.getLogger(__name__)

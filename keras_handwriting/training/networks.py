@@ -3,8 +3,8 @@
 import keras
 from keras import layers
 
-from edge.arrays import Array
-from keras_handwriting.planning import Plan
+from edge.imaging.arrays import Array
+from keras_handwriting.training.planning import Plan
 
 
 def starting_model(plan: Plan) -> keras.Model:

@@ -6,9 +6,9 @@ from keras import layers
 
 from converters import tflite
 from converters.files import replacing
-from converters.verification import ExportError, check_accuracy
+from converters.parity import ExportError, check_accuracy
 from edge import Card, Reading
-from edge.preprocessing import Prepared
+from edge.recognition.reader import Prepared
 
 CARD = Card(tuple("0123456789"))
 

@@ -14,7 +14,7 @@ import pytest
 from drawing import ROOT, ink, photo, python
 
 from edge import InputError
-from edge.sources import _newest, shots
+from edge.inputs.video import _newest, shots
 
 
 def scene(text, shake=0):

@@ -14,7 +14,7 @@ from drawing import golden_inks, mnist
 from PIL import Image
 
 from edge import Recognizer
-from edge.framing import Frame, frame_character, frame_line
+from edge.recognition.frames import Frame, frame_character, frame_line
 from edge.recognizer import PRESETS
 
 GOLDEN = Path(__file__).parent / "golden"

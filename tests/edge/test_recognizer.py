@@ -8,8 +8,8 @@ from drawing import ink, mnist, photo
 from PIL import ImageChops, ImageOps
 
 from edge import Card, InputError, Recognizer
-from edge.card import with_card
-from edge.finder import MODELS
+from edge.ink.finder import MODELS
+from edge.runtime.card import with_card
 
 
 @pytest.fixture(scope="module")

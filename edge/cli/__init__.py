@@ -1,0 +1,1 @@
+"""The command line: its options, batches of files, and the terminal."""

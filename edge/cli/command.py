@@ -1,0 +1,107 @@
+"""The command line: python -m edge."""
+
+import argparse
+import sys
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import closing, suppress
+from pathlib import Path
+
+from edge.camera import steady_readings
+from edge.cli.batch import FileReader, expand
+from edge.cli.parallel import ordered_map, usable_cores
+from edge.cli.terminal import run_command
+from edge.errors import InputError
+from edge.inputs.video import shots
+from edge.outputs.printing import Printer, print_timed, printable
+from edge.recognizer import PRESETS, Recognizer
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = _parser()
+    options = parser.parse_intermixed_args(argv)
+    if bool(options.images) == bool(options.camera):
+        parser.error("give images or folders, or else --camera")
+    if options.camera and options.explain:
+        parser.error("--explain is for image files, not --camera")
+    if options.jobs is not None and options.jobs < 1:
+        parser.error("--jobs must be at least 1")
+    return run_command(lambda: _watch(options) if options.camera else _read_files(options))
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="python -m edge", description="Read handwriting in images."
+    )
+    add = parser.add_argument
+    add("images", nargs="*", metavar="IMAGE_OR_FOLDER")
+    add(
+        "--model",
+        default="digits",
+        help=f"{', '.join(PRESETS)}, a run folder or a .tflite file (default: digits)",
+    )
+    add("--format", choices=("text", "json", "csv"), default="text")
+    add("--pattern", metavar="REGEX", help=r"accept only readings of this form, such as '\d{8}'")
+    add(
+        "--crop",
+        type=_region,
+        metavar="LEFT,TOP,RIGHT,BOTTOM",
+        help="read only this region, in pixels",
+    )
+    add(
+        "--explain",
+        type=Path,
+        metavar="FOLDER",
+        help="write a picture of the photo, the ink found and the model's input",
+    )
+    add("--jobs", type=int, metavar="N", help="processes for many files (default: one a core)")
+    add(
+        "--camera",
+        nargs="?",
+        const="auto",
+        metavar="SOURCE",
+        help="pi, a USB camera's number, a stream's URL or a video file (default: pi, or else 0)",
+    )
+    return parser
+
+
+def _region(text: str) -> tuple[int, int, int, int]:
+    try:
+        left, top, right, bottom = map(int, text.split(","))
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"needs four whole numbers, not '{text}'") from None
+    if not (0 <= left < right and 0 <= top < bottom):
+        raise argparse.ArgumentTypeError(f"needs LEFT < RIGHT and TOP < BOTTOM, not '{text}'")
+    return left, top, right, bottom
+
+
+def _watch(options: argparse.Namespace) -> int:
+    recognizer = Recognizer(options.model, options.pattern)
+    # Ctrl-C is the normal way to stop a camera.
+    with suppress(KeyboardInterrupt), closing(shots(options.camera)) as frames:
+        print_timed(steady_readings(recognizer, frames, options.crop), options.format)
+    return 0
+
+
+def _read_files(options: argparse.Namespace) -> int:
+    if options.explain and options.explain.is_file():
+        raise InputError(f"{options.explain}: --explain takes the folder to write pictures into")
+    reader = FileReader(Recognizer(options.model, options.pattern), options.crop, options.explain)
+    show = Printer(
+        options.format, named=len(options.images) > 1 or Path(options.images[0]).is_dir()
+    )
+    skipped: Counter[str] = Counter()
+    count = failures = 0
+    # Pictures of files with the same name are numbered, so they must be written in order.
+    jobs = 1 if options.explain else options.jobs or usable_cores()
+    for results in ordered_map(reader, expand(options.images, skipped), jobs):
+        for result in results:
+            show(result)
+            count += 1
+            failures += bool(result.error)
+    if skipped:
+        kinds = ", ".join(f"{number} {printable(kind)}" for kind, number in skipped.most_common())
+        print(f"Skipped {skipped.total()} that are not images: {kinds}", file=sys.stderr)
+    if not count:
+        raise InputError(f"{', '.join(options.images)}: no images found")
+    return 1 if failures else 0

@@ -1,0 +1,1 @@
+"""Boxes, pictures, filters and connected pieces. Nothing here knows of handwriting."""

@@ -1,0 +1,1 @@
+"""Tell ink from paper."""

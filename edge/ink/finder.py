@@ -1,0 +1,94 @@
+"""The ink finder: a small network that tells pen ink from paper, rules, boxes and shadows."""
+
+import itertools
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from edge.imaging.arrays import Array
+from edge.inputs.images import Picture
+from edge.runtime.interpreter import Network
+
+MODELS = Path(__file__).parents[1] / "models"
+TILE = 128
+PAPER = 128  # the input value of bare paper
+_OVERLAP = 32
+_PAPER_BLOCK = 8
+_FAINTEST_INK = 14  # grey levels; contrast is not stretched beyond this
+
+
+def against_paper(picture: Picture) -> Array:
+    """The finder's input: each colour's difference from the paper around it, at full contrast."""
+    picture = picture if picture.image.mode == "RGB" else Picture(picture.image.convert("RGB"))
+    image = picture.image
+    paper = Image.fromarray(_median_5x5(np.asarray(image.reduce(_PAPER_BLOCK))))
+    paper = paper.resize(image.size, Image.Resampling.BILINEAR)
+    difference = np.subtract(picture.pixels, np.asarray(paper), dtype=np.int16)
+    strongest = max(int(difference.max()), -int(difference.min()), _FAINTEST_INK)
+    difference += 255
+    levels: Array = _curve(strongest).take(difference)
+    return levels
+
+
+def _median_5x5(pixels: Array) -> Array:
+    """Pillow's `MedianFilter(5)`, in a third of the time: NumPy sorts int16 with SIMD."""
+    height, width, bands = pixels.shape
+    rows, columns = np.arange(-2, height + 2), np.arange(-2, width + 2)
+    padded = pixels.take(rows, 0, mode="clip").take(columns, 1, mode="clip").astype(np.int16)
+    strides = padded.strides + padded.strides[:2]
+    windows = np.ndarray((height, width, bands, 5, 5), np.int16, padded, strides=strides)
+    return np.sort(windows.reshape(height, width, bands, 25))[..., 12].astype(np.uint8)
+
+
+@cache
+def _curve(strongest: int) -> Array:
+    """Compressive, so that faint pencil stays visible beside a black table edge."""
+    differences = np.arange(-255, 256, dtype=np.float32)
+    curve = np.sign(differences) * np.minimum(np.abs(differences) / strongest, 1) ** 0.7
+    return np.asarray(curve * 127 + PAPER + 0.5).astype(np.uint8)
+
+
+def find_ink(levels: Array) -> Array:
+    """The probability that each pixel from `against_paper` is pen ink, found tile by tile."""
+    ink = np.empty(levels.shape[:2], np.float32)
+    for top, first_row in _tiles(levels.shape[0]):
+        for left, first_column in _tiles(levels.shape[1]):
+            found = _run(levels[top : top + TILE, left : left + TILE])
+            ink[top + first_row : top + TILE, left + first_column : left + TILE] = found[
+                first_row:, first_column:
+            ]
+    return ink
+
+
+def _tiles(length: int) -> list[tuple[int, int]]:
+    """Each tile's start, and how much of it is better seen by the tile before."""
+    count = -(-max(length - TILE, 0) // (TILE - _OVERLAP)) + 1
+    starts = [round(index * (length - TILE) / max(count - 1, 1)) for index in range(count)]
+    return [(0, 0)] + [
+        (start, (before + TILE - start) // 2) for before, start in itertools.pairwise(starts)
+    ]
+
+
+def _run(levels: Array) -> Array:
+    height, width = levels.shape[:2]
+    tile = np.full((TILE, TILE, 3), PAPER, np.uint8)
+    tile[:height, :width] = levels
+    # The network works at half resolution and gives four pixels as channels.
+    # Side-by-side pixels move as one uint16, which makes this copy several times quicker.
+    pairs = _network().quantised(tile).view(np.uint16).swapaxes(1, 2).copy()
+    logits = pairs.view(np.uint8).reshape(TILE, TILE)
+    probabilities: Array = _sigmoid().take(logits[:height, :width])
+    return probabilities
+
+
+@cache
+def _sigmoid() -> Array:
+    return np.asarray(1 / (1 + np.exp(-np.maximum(_network().values, -30))))
+
+
+@cache
+def _network() -> Network:
+    path = MODELS / "finder.tflite"
+    return Network(path.read_bytes(), str(path))

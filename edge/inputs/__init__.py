@@ -1,0 +1,1 @@
+"""Pictures from image files, folders and video."""

@@ -1,0 +1,1 @@
+"""Where the writing is: one character, or lines."""

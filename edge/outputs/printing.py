@@ -1,0 +1,114 @@
+"""Print readings as text, JSON or CSV."""
+
+import csv
+import json
+import re
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from edge.results import Reading
+
+_CSV_COLUMNS = [
+    "path",
+    "page",
+    "line",
+    "text",
+    "confidence",
+    "accepted",
+    "reason",
+    "left",
+    "top",
+    "right",
+    "bottom",
+    "error",
+]
+_NUMBERS = re.compile(r"-[\d.,\s-]*")
+
+
+@dataclass(frozen=True)
+class Result:
+    """One page of one file: a reading, or the error that prevented it."""
+
+    path: str
+    reading: Reading | None = None
+    page: int = 1
+    error: str = ""
+
+
+def print_timed(readings: Iterable[tuple[str, Reading]], style: str) -> None:
+    """A camera's readings, each as soon as it comes."""
+    table = csv.writer(sys.stdout, lineterminator="\n")
+    if style == "csv":
+        table.writerow(["time", "text", "confidence"])
+    for time, reading in readings:
+        if style == "csv":
+            table.writerow([time, spreadsheet_safe(reading.text), f"{reading.confidence:.4f}"])
+        elif style == "json":
+            print(json.dumps({"time": time} | reading.as_dict(), ensure_ascii=False))
+        else:
+            print(time, printable(reading.text.replace("\n", " | ")))
+        sys.stdout.flush()
+
+
+def spreadsheet_safe(text: str) -> str:
+    """Quote what a spreadsheet would run as a formula. Numbers such as -3.5 stay as they are."""
+    risky = text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r"))
+    return f"'{text}" if risky and not _NUMBERS.fullmatch(text) else text
+
+
+def printable(text: str) -> str:
+    """Escape control characters, so that a file name cannot forge a line or drive the terminal."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda match: repr(match[0])[1:-1], text)
+
+
+def describe(reading: Reading) -> str:
+    if reading.accepted:
+        return printable(reading.text)
+    guess = (
+        f"; best guess {printable(reading.text)}, {reading.confidence:.0%}" if reading.text else ""
+    )
+    return f"unsure ({reading.reason}{guess})"
+
+
+class Printer:
+    """`named` puts the path before each line of text, for when there is more than one image."""
+
+    def __init__(self, style: str, named: bool) -> None:
+        self._print = {"text": self._text, "json": self._json, "csv": self._csv}[style]
+        self._named = named
+        self._table = csv.DictWriter(sys.stdout, _CSV_COLUMNS, lineterminator="\n")
+        if style == "csv":
+            self._table.writeheader()
+
+    def __call__(self, result: Result) -> None:
+        if result.error:
+            print(f"error: {printable(result.error)}", file=sys.stderr)
+        self._print(result)
+        sys.stdout.flush()
+
+    def _text(self, result: Result) -> None:
+        if result.reading is None:
+            return
+        name = printable(result.path) + (f" (page {result.page})" if result.page > 1 else "")
+        for line in result.reading.lines or [result.reading]:
+            print(f"{name}: {describe(line)}" if self._named or result.page > 1 else describe(line))
+
+    def _json(self, result: Result) -> None:
+        fields = result.reading.as_dict() if result.reading else {"error": result.error}
+        print(json.dumps({"path": result.path, "page": result.page} | fields, ensure_ascii=False))
+
+    def _csv(self, result: Result) -> None:
+        source = {"path": spreadsheet_safe(result.path), "page": result.page}
+        if result.reading is None:
+            self._table.writerow(source | {"error": spreadsheet_safe(result.error)})
+            return
+        for number, line in enumerate(result.reading.lines or [result.reading], 1):
+            fields = {
+                "line": number,
+                "text": spreadsheet_safe(line.text),
+                "confidence": f"{line.confidence:.4f}",
+                "accepted": str(line.accepted).lower(),
+                "reason": line.reason,
+            }
+            self._table.writerow(source | fields | (line.box._asdict() if line.box else {}))

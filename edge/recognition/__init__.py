@@ -1,0 +1,1 @@
+"""What a model is shown, and how its logits become a reading."""

@@ -1,0 +1,1 @@
+"""Model files: their card, the interpreter that runs them, and those that ship."""

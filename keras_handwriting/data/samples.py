@@ -1,0 +1,82 @@
+"""Run data through `edge`'s preprocessing, so that training sees what the device will."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from tqdm import tqdm
+
+from edge import Card
+from edge.imaging.arrays import Array
+from edge.inputs.images import ImageSource, decode
+from edge.recognition.frames import Frame
+from edge.recognition.reader import Prepared, prepare
+from keras_handwriting.data.examples import Examples
+
+
+@dataclass(frozen=True)
+class Samples:
+    """Model inputs with their labels. Only lines differ in width."""
+
+    tensors: list[Array]
+    labels: list[str]
+
+    @classmethod
+    def of(cls, pairs: Iterable[tuple[Array, str]]) -> "Samples":
+        pairs = list(pairs)
+        return cls([tensor for tensor, _ in pairs], [label for _, label in pairs])
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def __add__(self, other: "Samples") -> "Samples":
+        return Samples(self.tensors + other.tensors, self.labels + other.labels)
+
+    def take(self, indices: Iterable[int]) -> "Samples":
+        indices = list(indices)
+        return Samples([self.tensors[i] for i in indices], [self.labels[i] for i in indices])
+
+    def prepared(self) -> list[Prepared]:
+        return [Prepared.of(tensor) for tensor in self.tensors]
+
+    def stacked(self, most: int) -> Array:
+        """The first inputs as one array, lines cut or padded to a common width."""
+        chosen = self.tensors[:most]
+        width = int(np.median([tensor.shape[1] for tensor in chosen]))
+        padding = ((0, 0), (0, width), (0, 0))
+        return np.stack([np.pad(tensor, padding)[:, :width] for tensor in chosen])
+
+
+def frame(images: Iterable[ImageSource], geometry: Frame | None = None) -> Array:
+    """Images of single characters as an `ink` model's input: uint8, (count, 32, 32, 1).
+
+    logits = kh.from_preset("digits").predict(kh.frame(["seven.jpg"]))
+    """
+    card = Card(("",), frame=geometry or Frame())
+    size = (geometry or Frame()).size
+    blank = np.zeros((size, size, 1), np.uint8)
+    found = (prepare(decode(image), card, blank.shape).tensors for image in images)
+    return np.stack([tensors[0] if tensors else blank for tensors in found])
+
+
+def prepare_all(examples: Examples, card: Card, shape: Sequence[int]) -> Iterator[Prepared]:
+    """Each image as the model sees it, without the pictures that explain it."""
+    for index in tqdm(range(len(examples)), "Preparing images", leave=False, disable=None):
+        prepared = prepare(examples.picture(index), card, tuple(shape))
+        yield replace(prepared, view=None, seen=None)
+
+
+def samples_of(examples: Examples, card: Card, shape: Sequence[int]) -> tuple[Samples, list[int]]:
+    """The labelled images in which ink was found, and their indices."""
+    labels = examples.required_labels()
+    tensors = map(main_tensor, prepare_all(examples, card, shape))
+    found = {index: tensor for index, tensor in enumerate(tensors) if tensor is not None}
+    return Samples(list(found.values()), [labels[index] for index in found]), list(found)
+
+
+def main_tensor(prepared: Prepared) -> Array | None:
+    """A labelled image shows one character or line; anything smaller beside it is stray ink."""
+    if len(prepared.tensors) < 2:
+        return prepared.tensors[0] if prepared.tensors else None
+    areas = [box.width * box.height for box in prepared.boxes]
+    return prepared.tensors[areas.index(max(areas))]

@@ -1,0 +1,87 @@
+"""Give a Keras classifier from elsewhere this package's contract: pixels in 0..255 to logits."""
+
+import math
+from collections.abc import Sequence
+
+import keras
+from keras import layers
+
+from edge import Card, InputError
+from keras_handwriting.data.examples import Examples, in_natural_order, listed
+from keras_handwriting.store.models import StoredModel
+from keras_handwriting.training.calibration import CAUTIOUS_THRESHOLD
+
+INPUT_SCALES = {"0..1": (1 / 255, 0.0), "0..255": (1.0, 0.0), "-1..1": (2 / 255, -1.0)}
+
+
+def adopt(
+    stored: StoredModel,
+    examples: Examples | None,
+    input_scale: str | None,
+    label_order: Sequence[str] | None,
+) -> tuple[keras.Model, Card]:
+    """The float model and its card. The other arguments matter only for a model without one."""
+    model = stored.load_keras()
+    if stored.card:
+        return model, stored.card
+    if examples is None or input_scale not in INPUT_SCALES:
+        raise InputError(
+            f"{stored.name}: has no model card, so pass labelled --data, and the range of pixels "
+            "that "
+            f"it was trained on as --input-scale ({listed(INPUT_SCALES)})"
+        )
+    if not model.built:
+        raise InputError(f"{stored.name}: was saved before it was built, and has no weights")
+    if len(model.inputs) != 1 or len(model.outputs) != 1 or len(model.outputs[0].shape) != 2:
+        raise InputError(f"{stored.name}: not a classifier with one image input and one output")
+    if model.outputs[0].shape[1] == 1:
+        raise InputError(f"{stored.name}: has one output, but needs one for each class")
+    labels = tuple(label_order or in_natural_order(examples.required_labels()))
+    if len(set(labels)) != model.outputs[0].shape[1] or len(set(labels)) != len(labels):
+        raise InputError(
+            f"{stored.name}: has {model.outputs[0].shape[1]} outputs, but there are {len(labels)} "
+            f"labels ({listed(labels)}); list each once, in order, with --label-order"
+        )
+    own_shape = tuple(model.inputs[0].shape[1:])
+    inputs = keras.Input(_image_shape(own_shape, stored.name))
+    x = layers.Rescaling(*INPUT_SCALES[input_scale])(inputs)
+    if inputs.shape[1:] != own_shape:
+        x = layers.Reshape(own_shape)(x)
+    wrapped = keras.Model(inputs, _without_softmax(model)(x), name="imported")
+    # Any of the data may have trained the model, so none of it can calibrate.
+    return wrapped, Card(
+        labels,
+        threshold=CAUTIOUS_THRESHOLD,
+        data=f"imported from {stored.keras_file and stored.keras_file.name}",
+    )
+
+
+def _image_shape(shape: tuple[int, ...], name: str) -> tuple[int, ...]:
+    if all(shape):
+        if len(shape) == 3 and shape[2] in (1, 3):
+            return shape
+        if len(shape) == 2:
+            return (*shape, 1)
+        for channels in (1, 3) if len(shape) == 1 else ():
+            side = math.isqrt(shape[0] // channels)
+            if side * side * channels == shape[0]:
+                return side, side, channels
+    raise InputError(
+        f"{name}: its input {shape} is not a grey or RGB image of fixed size, channels last"
+    )
+
+
+def _without_softmax(model: keras.Model) -> keras.Model:
+    """`edge` applies softmax itself, in floating point."""
+    last = model.layers[-1]
+    while isinstance(last, keras.Model):
+        last = last.layers[-1]
+    if getattr(last, "activation", None) is keras.activations.softmax:
+        last.activation = keras.activations.linear
+    if not isinstance(last, layers.Softmax):
+        return model
+    return keras.models.clone_model(
+        model,
+        clone_function=lambda layer: layers.Identity() if layer is last else layer,
+        recursive=True,
+    )

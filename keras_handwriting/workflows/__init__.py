@@ -1,0 +1,1 @@
+"""The jobs that the commands and `kh` offer, one module each."""

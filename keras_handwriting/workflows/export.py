@@ -1,0 +1,153 @@
+"""Write a stored model in another format."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import keras
+
+from converters import h5, tfjs, tflite, web
+from converters.files import replacing
+from converters.parity import ExportError
+from edge import Card, InputError
+from edge.recognizer import Recognizer
+from edge.runtime.card import with_card
+from keras_handwriting.data import Dataset, DataSource, Examples, load
+from keras_handwriting.data.examples import listed
+from keras_handwriting.data.loading import PathLike
+from keras_handwriting.data.samples import Samples, samples_of
+from keras_handwriting.data.splits import balanced
+from keras_handwriting.store.foreign import INPUT_SCALES, adopt
+from keras_handwriting.store.models import ModelSource, StoredModel, find_model
+from keras_handwriting.store.replay import replay_samples
+from keras_handwriting.store.runs import Run
+from keras_handwriting.workflows.evaluate import check_labels, measure
+
+RANGE_SAMPLES = 300  # inputs that set the int8 ranges
+_MOST_CHECKED = 3000
+_SUFFIXES = {
+    "tflite": (".tflite",),
+    "h5": (".h5", ".hdf5"),
+    "tfjs": ("-tfjs",),
+    "web": (".html", ".htm"),
+}
+
+
+def export(
+    model: ModelSource,
+    to: str,
+    out: PathLike | None = None,
+    data: DataSource | None = None,
+    *,
+    labels: PathLike | None = None,
+    rename: PathLike | None = None,
+    input_scale: str | None = None,
+    label_order: Sequence[str] | None = None,
+    local_tfjs: PathLike | None = None,
+) -> Path:
+    """Write `model` as "tflite", "h5", "tfjs" or "web", and return the path written.
+
+        kh.export("runs/letters", "h5", "letters.h5")
+
+    The first two are checked against the model, by default on a run's own samples. A Keras model
+    from elsewhere needs labelled `data` and its `input_scale`. `local_tfjs` is a `tf.min.js` to put
+    inside a web page.
+    """
+    if to not in _SUFFIXES:
+        raise InputError(f"to must be one of {listed(_SUFFIXES)}, not '{to}'")
+    stored = find_model(model)
+    path = _destination(stored, to, out)
+    if to == "tflite" and stored.tflite_file and not stored.run and data is None:
+        with replacing(path) as scratch:
+            scratch.write_bytes(stored.tflite_file.read_bytes())
+        return path
+
+    dataset = None if data is None else load(data, labels=labels, rename=rename)
+    network, card = adopt(stored, dataset.train if dataset else None, input_scale, label_order)
+    if stored.card is None or to in ("tflite", "h5"):
+        typical, held_out = _samples(stored, dataset, card, network)
+    if stored.card is None:
+        _check_above_chance(network, card, held_out, stored.name, input_scale)
+    if to == "tflite":
+        _write_tflite(network, card, typical, held_out, path)
+    elif to == "h5":
+        h5.write(network, card, typical.stacked(32), path)
+    elif to == "tfjs":
+        tfjs.write(network, card, path)
+    else:
+        title = Path(stored.name).resolve().name
+        web.write(network, card, title, path, Path(local_tfjs) if local_tfjs else None)
+    return path
+
+
+def _write_tflite(
+    network: keras.Model, card: Card, typical: Samples, held_out: Samples, path: Path
+) -> None:
+    content = tflite.convert(
+        network, card, typical.stacked(RANGE_SAMPLES), held_out.prepared(), held_out.labels
+    )
+    if not card.accuracy:
+        recognizer = Recognizer(with_card(content, card))
+        figures = measure(card, held_out.prepared(), held_out.labels, network, recognizer).figures()
+        card = replace(card, accuracy={"split": "export check"} | figures)
+    tflite.write(content, card, path)
+
+
+def _destination(stored: StoredModel, to: str, out: PathLike | None) -> Path:
+    """The file to write; for "tfjs", the folder."""
+    suffixes = _SUFFIXES[to]
+    if out is not None:
+        path = Path(out)
+    else:
+        stem = stored.run.path / "model" if stored.run else Path(stored.name).stem
+        path = Path(f"{stem}{suffixes[0]}")
+    if to == "web" and path.suffix.lower() not in suffixes:
+        path /= "index.html"
+    if to != "tfjs" and path.suffix.lower() not in suffixes:
+        raise InputError(f"{path}: --out must be a file name that ends in {suffixes[0]}")
+    sources = [file.resolve() for file in (stored.keras_file, stored.tflite_file) if file]
+    for file in [path / name for name in tfjs.FILES] if to == "tfjs" else [path]:
+        if file.exists() and (
+            out is None or file.resolve() in sources or Run(file.parent).is_started
+        ):
+            raise InputError(f"{file}: already exists and is not overwritten; choose another --out")
+    return path
+
+
+def _samples(
+    stored: StoredModel, dataset: Dataset | None, card: Card, network: keras.Model
+) -> tuple[Samples, Samples]:
+    """Inputs that set the int8 ranges, never from a test split, and others to check the file on."""
+
+    def some(examples: Examples, count: int) -> Samples:
+        check_labels(examples, card)
+        chosen = examples.take(balanced(examples.required_labels(), count))
+        return samples_of(chosen, card, network.input_shape[1:])[0]
+
+    if dataset and dataset.test and dataset.test.labels:
+        return some(dataset.train, RANGE_SAMPLES), some(dataset.test, _MOST_CHECKED)
+    if dataset:
+        samples = some(dataset.train, RANGE_SAMPLES + _MOST_CHECKED)
+        cut = min(RANGE_SAMPLES, -(-len(samples) // 3))
+        return samples.take(range(cut)), samples.take(range(cut, len(samples))) or samples
+    if stored.run:
+        return stored.run.samples("train"), stored.run.samples("validation")
+    if stored.preset:
+        samples = replay_samples(stored, 32)
+        return samples, samples
+    raise InputError(f"{stored.name}: pass labelled --data, on which the exported file is checked")
+
+
+def _check_above_chance(
+    network: keras.Model, card: Card, samples: Samples, name: str, scale: str | None
+) -> None:
+    accuracy = measure(card, samples.prepared(), samples.labels, network, None).accuracy
+    chance = 1 / len(card.labels)
+    if accuracy < chance + 0.25 * (1 - chance):
+        others = " or ".join(f"--input-scale={other}" for other in INPUT_SCALES if other != scale)
+        raise ExportError(
+            f"{name}: accuracy is {accuracy:.1%}, near chance ({chance:.1%}), so nothing was "
+            "written. Check the input "
+            f"scale (try {others}) and the label order (--label-order; assumed "
+            f"{listed(card.labels)})"
+        )
