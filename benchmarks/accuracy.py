@@ -13,7 +13,8 @@ from typing import Any
 
 import numpy as np
 
-from edge.imaging.arrays import Array, bounds
+from edge.imaging.arrays import Array
+from edge.imaging.boxes import bounds
 from keras_handwriting.data import Examples, load
 from keras_handwriting.data.formats.arrays import from_arrays
 

@@ -3,6 +3,7 @@
 python benchmarks/training.py DATA_FOLDER NAME [NAME ...]
 
 The runs are kept in runs/. MNIST with the default recipe is part of the speed benchmark.
+`hijja` needs scikit-learn, which the package does not install.
 """
 
 import argparse
@@ -15,7 +16,6 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from sklearn.model_selection import train_test_split
 
 from edge import Recognizer
 from keras_handwriting.data import Examples, load
@@ -58,6 +58,8 @@ def ten_a_class(data: Path, scratch: Path) -> Sequence[object]:
 
 
 def hijja(data: Path, scratch: Path) -> Sequence[object]:
+    from sklearn.model_selection import train_test_split  # the recorded figure is for its split
+
     letters = load(data / "hijja.tar.xz").train
     parts = train_test_split(
         range(len(letters)), test_size=0.2, stratify=letters.labels, random_state=0

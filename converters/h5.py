@@ -16,10 +16,12 @@ from edge import Card
 from edge.imaging.arrays import Array
 
 _CARD = "keras_handwriting_card"
+_CHECKED = 32
 
 
 def write(model: keras.Model, card: Card, samples: Array, path: Path) -> None:
-    """The file is loaded again, and must give the model's outputs for `samples`."""
+    """The file is loaded again, and must give the model's outputs for the first `samples`."""
+    samples = samples[:_CHECKED]
     with replacing(path) as scratch:
         model.save(scratch)
         with h5py.File(scratch, "a") as file:

@@ -7,11 +7,10 @@ from typing import Any
 import keras
 import numpy as np
 
-from converters.files import replacing
+from converters.files import TFJS_FILES, replacing
 from edge import Card, InputError
 from edge.imaging.arrays import Array
 
-FILES = ("weights.bin", "labels.json", "card.json", "model.json")
 _POOLING = "pool_size strides padding"
 _OPTIONS = {
     "Activation": "activation",
@@ -60,7 +59,7 @@ def artifacts(model: keras.Model) -> tuple[dict[str, Any], bytes]:
     manifest = {
         "format": "layers-model",
         "modelTopology": {"class_name": "Model", "config": config},
-        "weightsManifest": [{"paths": [FILES[0]], "weights": specs}],
+        "weightsManifest": [{"paths": [TFJS_FILES[0]], "weights": specs}],
     }
     return manifest, b"".join(value.astype("<f4").tobytes() for value in graph.weights.values())
 
@@ -68,7 +67,9 @@ def artifacts(model: keras.Model) -> tuple[dict[str, Any], bytes]:
 def write(model: keras.Model, card: Card, folder: Path) -> None:
     manifest, weights = artifacts(model)
     texts = (json.dumps(card.labels, ensure_ascii=False), card.to_json(), json.dumps(manifest))
-    for name, content in zip(FILES, (weights, *(text.encode() for text in texts)), strict=True):
+    for name, content in zip(
+        TFJS_FILES, (weights, *(text.encode() for text in texts)), strict=True
+    ):
         with replacing(folder / name) as scratch:
             scratch.write_bytes(content)
 

@@ -8,9 +8,9 @@ if reading.accepted:
 """
 
 from edge.errors import InputError
-from edge.imaging.arrays import Box
+from edge.imaging.boxes import Box
 from edge.recognizer import Recognizer
-from edge.results import Candidate, Reading
+from edge.results import Candidate, Reading, ReasonCode
 from edge.runtime.card import Card
 
-__all__ = ["Box", "Candidate", "Card", "InputError", "Reading", "Recognizer"]
+__all__ = ["Box", "Candidate", "Card", "InputError", "Reading", "ReasonCode", "Recognizer"]

@@ -5,31 +5,16 @@ import re
 from pathlib import Path
 
 from edge.errors import InputError
-from edge.imaging.arrays import Box
-from edge.ink.finder import MODELS
+from edge.imaging.boxes import Box
 from edge.inputs.images import ImageSource, decode
-from edge.recognition.line import decide
-from edge.recognition.reader import Prepared, prepare
+from edge.recognition.kinds import reader_for
+from edge.recognition.reader import Prepared
 from edge.results import Reading
 from edge.runtime.card import Card, read_card
 from edge.runtime.interpreter import Network
+from edge.runtime.presets import model_file
 
 Region = tuple[int, int, int, int]
-PRESETS = ("digits", "arabic", "numbers")
-
-
-def model_file(model: str | os.PathLike[str]) -> Path:
-    """The `.tflite` file of a preset, a run folder or a path. Write `./digits` for a folder."""
-    if isinstance(model, str) and model in PRESETS:
-        return MODELS / f"{model}.tflite"
-    path = Path(model)
-    if not path.exists():
-        raise InputError(
-            f"{path}: no such model file or run folder; the presets are {', '.join(PRESETS)}"
-        )
-    if path.is_dir() and not (path / "model.tflite").is_file():
-        raise InputError(f"{path}: no model.tflite in this folder")
-    return path / "model.tflite" if path.is_dir() else path
 
 
 class Recognizer:
@@ -53,6 +38,7 @@ class Recognizer:
         except (re.error, OverflowError) as error:
             raise InputError(f"pattern '{pattern}' is not a regular expression: {error}") from error
         self.card: Card = read_card(content, name)
+        self._reader = reader_for(self.card)
         self._network = Network(content, name)
         self.input_shape = self._network.input_shape
         if self._network.output_size != self.card.outputs:
@@ -79,9 +65,9 @@ class Recognizer:
                     f"the crop {tuple(crop)} is outside the {size.width}x{size.height} image"
                 )
             picture = picture.cropped(region)
-        return prepare(picture, self.card, self.input_shape)
+        return self._reader.prepare(picture, self.input_shape)
 
     def read_prepared(self, prepared: Prepared) -> Reading:
         """The second half of `read`."""
         logits = [self._network(tensor) for tensor in prepared.tensors]
-        return decide(prepared, logits, self.card, self._pattern)
+        return self._reader.decode(prepared, logits, self._pattern)

@@ -1,9 +1,33 @@
 """What a recogniser returns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from enum import StrEnum
 from typing import Any, NamedTuple
 
-from edge.imaging.arrays import Box
+from edge.imaging.boxes import Box
+
+
+class ReasonCode(StrEnum):
+    """Why a reading was not accepted. Programs may rely on these, unlike a reason's wording."""
+
+    NO_INK = "no_ink"
+    NO_CHARACTERS = "no_characters"
+    LOW_CONFIDENCE = "low_confidence"
+    SEVERAL_CHARACTERS = "several_characters"
+    UNKNOWN_CHARACTER = "unknown_character"
+    SIDEWAYS = "sideways"
+    PATTERN_MISMATCH = "pattern_mismatch"
+
+
+_REASONS = {
+    ReasonCode.NO_INK: "no ink found",
+    ReasonCode.NO_CHARACTERS: "no characters found",
+    ReasonCode.LOW_CONFIDENCE: "low confidence",
+    ReasonCode.SEVERAL_CHARACTERS: "several characters",
+    ReasonCode.UNKNOWN_CHARACTER: "has characters that this model does not know",
+    ReasonCode.SIDEWAYS: "the writing may be sideways",
+    ReasonCode.PATTERN_MISMATCH: "does not match {pattern}",
+}
 
 
 class Candidate(NamedTuple):
@@ -16,8 +40,8 @@ class Reading:
     """The best guess for an image, and whether to trust it.
 
     `text` is "" when there is no ink. `alternatives` are the other candidates, best first. `box`
-    is in pixels of the upright image. `reason` says why the reading was not accepted. A line
-    model also gives each line's own reading in `lines`.
+    is in pixels of the upright image. `reason` tells people why the reading was not accepted, and
+    `reason_code` tells programs. A line model also gives each line's own reading in `lines`.
     """
 
     text: str
@@ -26,10 +50,15 @@ class Reading:
     alternatives: tuple[Candidate, ...] = ()
     box: Box | None = None
     lines: tuple["Reading", ...] = ()
+    reason_code: ReasonCode | None = None
 
     @property
     def accepted(self) -> bool:
         return self.reason is None
+
+    def refused(self, code: ReasonCode, **details: str) -> "Reading":
+        """This reading, not accepted. `details` fill the gaps in the reason's wording."""
+        return replace(self, reason=_REASONS[code].format(**details), reason_code=code)
 
     def as_dict(self) -> dict[str, Any]:
         fields = {
@@ -37,6 +66,7 @@ class Reading:
             "confidence": round(self.confidence, 4),
             "accepted": self.accepted,
             "reason": self.reason,
+            "reason_code": self.reason_code,
             "alternatives": [
                 {"text": text, "confidence": round(confidence, 4)}
                 for text, confidence in self.alternatives
@@ -46,4 +76,4 @@ class Reading:
         return fields | ({"lines": [line.as_dict() for line in self.lines]} if self.lines else {})
 
 
-NO_INK = Reading("", 0.0, "no ink found")
+NO_INK = Reading("", 0.0).refused(ReasonCode.NO_INK)

@@ -29,6 +29,7 @@ class Recipe:
     label_smoothing: float = 0.0
     keep_best: bool = False  # end with the epoch of lowest validation loss, not the last
     settle_statistics: bool = False  # measure batch norms' statistics afresh after each epoch
+    task: str = "character"  # or "line"
 
 
 def muon(peak: float, decay: float = 0.1) -> Callable[[int], optimizers.Optimizer]:
@@ -43,28 +44,30 @@ def _fixed(epochs: int) -> Callable[[int, int], float]:
     return lambda images, classes: epochs
 
 
-def _showing(thousand: float, power: float = 0.5) -> Callable[[int, int], float]:
+def showing(thousand: float, power: float = 0.5) -> Callable[[int, int], float]:
     """A set of 1,000 is shown as `thousand` images in all. Larger sets get fewer epochs."""
     return lambda images, classes: max(thousand * (images / 1000) ** power / images, 1)
 
 
-def _default_epochs(images: int, classes: int) -> float:
+def default_epochs(images: int, classes: int) -> float:
     if classes > FEW_CLASSES:
-        return max(_showing(75_000)(images, classes), 25_000 / images, min(800_000 / images, 21))
-    return max(_showing(11_500, 0.75)(images, classes), 25_000 / images)
+        return max(showing(75_000)(images, classes), 25_000 / images, min(800_000 / images, 21))
+    return max(showing(11_500, 0.75)(images, classes), 25_000 / images)
 
 
-_modern = partial(Recipe, augmentation=1.0, label_smoothing=0.05)
+modern = partial(Recipe, augmentation=1.0, label_smoothing=0.05)
 RECIPES = {
     recipe.name: recipe
     for recipe in (
-        _modern("default", models.small_cnn, muon(0.006), _default_epochs, 64),
-        _modern("resnet", models.resnet, muon(0.006), _showing(50_000), 128, 0.04),
-        Recipe("line", models.line_cnn, muon(0.004), _showing(40_000), 16, augmentation=1.0),
+        modern("default", models.small_cnn, muon(0.006), default_epochs, 64),
+        modern("resnet", models.resnet, muon(0.006), showing(50_000), 128, 0.04),
+        Recipe(
+            "line", models.line_cnn, muon(0.004), showing(40_000), 16, augmentation=1.0, task="line"
+        ),
         Recipe("mlp", models.mlp, _adam(), _fixed(10), 200, validation=0.2),
         # The tutorial dates from when Adadelta's rate defaulted to 1.
         Recipe("convnet", models.convnet, lambda steps: optimizers.Adadelta(1.0), _fixed(12), 128),
-        Recipe("lenet", models.lenet, _adam(1e-4), _showing(2000 * 50, 0), 50, validation=2 / 42),
+        Recipe("lenet", models.lenet, _adam(1e-4), showing(2000 * 50, 0), 50, validation=2 / 42),
         Recipe(
             "batchnorm-cnn",
             models.batchnorm_cnn,
@@ -83,14 +86,3 @@ def fitted(recipe: Recipe, images: int, classes: int) -> Recipe:
     """A large alphabet with plenty of data has variety enough, and underfits if given more."""
     is_rich = recipe is RECIPES["default"] and classes > FEW_CLASSES and images > 25_000
     return replace(recipe, augmentation=0.55) if is_rich else recipe
-
-
-def fine_tuning(task: str, new_head: bool) -> Recipe:
-    """Settings for carrying on from a trained model; `build` is not used."""
-    if task == "line":
-        return Recipe(
-            "fine-tune", models.line_cnn, muon(0.0015), _showing(45_000), 16, augmentation=1.0
-        )
-    if new_head:
-        return _modern("fine-tune", models.small_cnn, muon(0.004), _default_epochs, 64)
-    return _modern("fine-tune", models.small_cnn, muon(0.0002, 0), _showing(20_000), 64)

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from edge.ink.finder import MODELS, TILE
-from edge.recognizer import PRESETS
+from edge.ink.finder import TILE
+from edge.runtime.presets import MODELS, PRESETS
 from speed import inputs
 from speed.timing import process, show
 

@@ -16,13 +16,19 @@ from speed.timing import in_turn, milliseconds, show
 
 _STAGES = {
     "taking the array": ["edge.recognizer.decode"],
-    "resizing": ["edge.images.Picture.reduced", "edge.images.Picture.resized"],
-    "testing for clean ink": ["edge.character.clean_ink", "edge.page.clean_ink"],
-    "removing the paper": ["edge.character.against_paper", "edge.page.against_paper"],
-    "interpreter (the floor)": ["edge.interpreter.Network.quantised"],
-    "connected pieces": ["edge.character.find_pieces", "edge.page.find_pieces"],
-    "framing": ["edge.preprocessing.frame_character", "edge.preprocessing.frame_line"],
-    "deciding": ["edge.recognizer.decide"],
+    "resizing": ["edge.imaging.picture.Picture.reduced", "edge.imaging.picture.Picture.resized"],
+    "testing for clean ink": ["edge.ink.choice.clean_ink"],
+    "removing the paper": [
+        "edge.layout.character.against_paper",
+        "edge.layout.lines.against_paper",
+    ],
+    "interpreter (the floor)": ["edge.runtime.interpreter.Network.quantised"],
+    "connected pieces": ["edge.ink.choice.find_pieces"],
+    "framing": ["edge.recognition.character.frame_character", "edge.recognition.line.frame_line"],
+    "deciding": [
+        "edge.recognition.character.CharacterReader.decode",
+        "edge.recognition.line.LineReader.decode",
+    ],
 }
 
 

@@ -66,14 +66,16 @@ def _show_runs(title: str, runs: dict[str, list[dict[str, Any]]]) -> None:
 
 def _batch_times() -> dict[str, list[float]]:
     from keras_handwriting import data, losses
-    from keras_handwriting.training.course import training_batches
+    from keras_handwriting.tasks import task_of
     from keras_handwriting.training.material import gather
     from keras_handwriting.training.networks import starting_model
     from keras_handwriting.training.planning import make_plan
 
     dataset = data.load("mnist-sample")
     plan = make_plan(dataset, None, None, False, None)
-    batches = training_batches(plan, gather(plan, dataset.train))[0](np.random.default_rng(0))
+    batches = task_of(plan.card).batches(plan, gather(plan, dataset.train))[0](
+        np.random.default_rng(0)
+    )
     model, batch = starting_model(plan), next(batches)
     model.compile(plan.recipe.optimizer(1000), losses.crossentropy_with_none)
     works = {

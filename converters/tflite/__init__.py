@@ -4,38 +4,33 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import keras
 import numpy as np
 
 from converters.files import replacing
-from converters.parity import check_accuracy, keras_readings
+from converters.parity import Check, check_accuracy, keras_readings
 from edge import Card, InputError, Recognizer
 from edge.imaging.arrays import Array
-from edge.recognition.reader import Prepared
 from edge.runtime.card import with_card
 
 
-def convert(
-    model: keras.Model,
-    card: Card,
-    samples: Array,
-    held_out: Sequence[Prepared],
-    labels: Sequence[str],
-) -> bytes:
-    """The int8 model, once `edge` shows on `held_out` that it is as accurate as the float one."""
-    content = quantize(model, samples)
+def write(model: keras.Model, card: Card, check: Check, path: Path) -> Card:
+    """Convert, have `edge` show that int8 is as accurate as float, and stamp the card.
+
+    Returns the card as it is in the file.
+    """
+    content = quantize(model, check.samples)
     recognizer = Recognizer(with_card(content, card))
-    int8 = [recognizer.read_prepared(prepared) for prepared in held_out]
-    check_accuracy(keras_readings(model, card, held_out), int8, labels, card)
-    return content
-
-
-def write(content: bytes, card: Card, path: Path) -> None:
+    floats = keras_readings(model, card, check.held_out)
+    int8 = [recognizer.read_prepared(prepared) for prepared in check.held_out]
+    check_accuracy(check.are_right(floats), check.are_right(int8))
+    card = replace(card, accuracy=card.accuracy or check.figures(recognizer))
     with replacing(path) as scratch:
         scratch.write_bytes(with_card(content, card))
+    return card
 
 
 def quantize(model: keras.Model, samples: Array) -> bytes:

@@ -6,9 +6,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from edge.cli.advice import with_advice
 from edge.errors import InputError
+from edge.imaging.picture import Picture
 from edge.inputs.folders import is_image_name, walk
-from edge.inputs.images import Picture, holds_image, pages
+from edge.inputs.images import holds_image, pages
 from edge.outputs.printing import Result
 from edge.recognition.reader import Prepared
 from edge.recognizer import Recognizer, Region
@@ -44,6 +46,7 @@ class FileReader:
                 reading = self.recognizer.read_prepared(prepared)
                 if self.explain:
                     _save_explanation(self.explain, path, picture, prepared, reading)
+                reading = with_advice(reading, self.recognizer.card)
                 results.append(Result(path, reading, len(results) + 1))
         except InputError as error:
             message = str(error) if str(error).startswith(path) else f"{path}: {error}"

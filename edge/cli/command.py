@@ -14,7 +14,8 @@ from edge.cli.terminal import run_command
 from edge.errors import InputError
 from edge.inputs.video import shots
 from edge.outputs.printing import Printer, print_timed, printable
-from edge.recognizer import PRESETS, Recognizer
+from edge.recognizer import Recognizer
+from edge.runtime.presets import PRESETS
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -5,7 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from edge.imaging.arrays import Array, Box, dilate
+from edge.imaging.arrays import Array, dilate
+from edge.imaging.boxes import Box
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from edge.imaging.arrays import Array, Box, bounds, dilate, max_pool
-from edge.recognition.frames import INK_LEVEL, pen_width
+from edge.imaging.arrays import Array, dilate, max_pool
+from edge.imaging.boxes import Box, bounds
+from edge.ink.strokes import INK_LEVEL, pen_width
 
 THUMBNAIL = 40  # up to this size an image is taken to be one cut-out character
 _FLAT = 3  # grey levels that a flat background may vary by

@@ -2,16 +2,15 @@
 
 import itertools
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
 from edge.imaging.arrays import Array
-from edge.inputs.images import Picture
+from edge.imaging.picture import Picture
 from edge.runtime.interpreter import Network
+from edge.runtime.presets import MODELS
 
-MODELS = Path(__file__).parents[1] / "models"
 TILE = 128
 PAPER = 128  # the input value of bare paper
 _OVERLAP = 32

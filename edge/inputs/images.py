@@ -3,17 +3,17 @@
 import io
 import os
 import struct
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
-from functools import cache, cached_property, partial
+from functools import cache, partial
 from typing import IO
 
 import numpy as np
 from PIL import Image, ImageFilter, ImageOps, UnidentifiedImageError
 
 from edge.errors import InputError
-from edge.imaging.arrays import Array, Box
+from edge.imaging.arrays import Array
+from edge.imaging.picture import Picture
 
 MAX_PIXELS = 250_000_000
 _FORMATS = ("JPEG", "PNG", "BMP", "GIF", "TIFF", "WEBP", "PPM")
@@ -24,55 +24,6 @@ _DECODER_ERRORS = (OSError, SyntaxError, ValueError, EOFError, KeyError, TypeErr
 # Pillow's own limit is global, and would refuse the 200-megapixel photos of current phones.
 if Image.MAX_IMAGE_PIXELS is not None:
     Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, MAX_PIXELS)
-
-
-@dataclass(frozen=True)
-class Picture:
-    """An L or RGB image. Its pixels each cover `scale` of the upright original, from `origin`.
-
-    A large JPEG is decoded at a half, a quarter or an eighth, until `full_size` is called.
-    """
-
-    image: Image.Image
-    scale: float = 1.0
-    origin: tuple[float, float] = (0, 0)
-    full_size: "Callable[[], Picture] | None" = None
-
-    @cached_property
-    def pixels(self) -> Array:
-        return np.asarray(self.image)
-
-    @property
-    def extent(self) -> Box:
-        """The part of the original that this picture shows."""
-        return self.in_original(Box(0, 0, *self.image.size))
-
-    def at_full_size(self) -> "Picture":
-        return self.full_size() if self.full_size else self
-
-    def in_original(self, box: Box) -> Box:
-        return box.scaled(self.scale, *self.origin)
-
-    def from_original(self, box: Box) -> Box:
-        left, top = self.origin
-        return box.scaled(1 / self.scale, -left / self.scale, -top / self.scale)
-
-    def reduced(self, factor: int) -> "Picture":
-        if factor <= 1:
-            return self
-        return Picture(self.image.reduce(factor), self.scale * factor, self.origin)
-
-    def resized(self, zoom: float) -> "Picture":
-        if zoom == 1:
-            return self
-        width, height = (max(round(side * zoom), 1) for side in self.image.size)
-        image = self.image.resize((width, height), Image.Resampling.BICUBIC, reducing_gap=1.5)
-        return Picture(image, self.scale / zoom, self.origin)
-
-    def cropped(self, box: Box) -> "Picture":
-        left, top = self.origin
-        origin = (left + box.left * self.scale, top + box.top * self.scale)
-        return Picture(self.image.crop(box), self.scale, origin)
 
 
 ImageSource = str | os.PathLike[str] | bytes | Image.Image | Array | Picture

@@ -4,17 +4,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from edge.imaging.arrays import Array, Box, bounds
-from edge.imaging.pieces import Pieces, find_pieces
-from edge.ink.clean import THUMBNAIL, clean_ink, sheet_within
+from edge.imaging.arrays import Array
+from edge.imaging.boxes import Box, bounds
+from edge.imaging.picture import Picture
+from edge.imaging.pieces import Pieces
+from edge.ink.choice import Ink, search
+from edge.ink.clean import THUMBNAIL
 from edge.ink.finder import TILE, against_paper, find_ink
-from edge.inputs.images import Picture
-from edge.recognition.frames import INK_LEVEL
+from edge.ink.strokes import INK_LEVEL
 
 _CLEAN_SIDE = 160  # a closer look at clean ink keeps at least this many pixels
 _SMALLEST_VIEW = 96
 _FADED = 16  # grey levels; reducing may leave no more than this of a pale hairline
-_FOUND_LEVEL = 0.2  # low, so that a faint stretch does not break a stroke in two
 _SURE_LEVEL = 0.7  # a piece that is nowhere this likely to be ink is left out
 
 
@@ -31,20 +32,24 @@ class Character:
 
 
 def find_character(picture: Picture) -> Character | None:
-    view = _overview(picture, TILE)
-    ink = clean_ink(view.pixels)
-    if ink is not None:
-        return _from_sheet(picture, view, ink) or _from_clean(picture, view, ink)
+    return search(picture, _glance, _in_clean, _in_photo)
+
+
+def _glance(picture: Picture) -> Ink | None:
+    return Ink.if_clean(_overview(picture, TILE))
+
+
+def _in_photo(picture: Picture) -> Character | None:
     side = max(picture.image.size)
-    found = _from_photo(view)
+    found = _by_finder(picture)
     if side > 3 * TILE and (found is None or found.box.side < 0.07 * side * picture.scale):
-        found = _from_photo(picture, largest=3 * TILE)  # too small to make out in one tile
+        found = _by_finder(picture, largest=3 * TILE)  # too small to make out in one tile
     if found is None or found.box.side > 0.3 * side * picture.scale:
         return found
     # A small character has too few pixels in the finder's view: look again, closer.
     box = picture.from_original(found.box)
     around = picture.cropped(box.grown(max(0.8 * box.side, 12), picture.image.size))
-    closer = _from_photo(around, within=found.box)
+    closer = _by_finder(around, within=found.box)
     if closer is None or closer.box.side < 0.6 * found.box.side:
         return found
     crowded = found.crowded or closer.crowded
@@ -57,32 +62,23 @@ def _overview(picture: Picture, largest: int) -> Picture:
     return picture.reduced(-(-side // largest)) if side >= 2.25 * largest else picture
 
 
-def _from_sheet(picture: Picture, view: Picture, ink: Array) -> Character | None:
-    sheet = sheet_within(ink)
-    return sheet and find_character(picture.cropped(picture.from_original(view.in_original(sheet))))
-
-
-def _from_clean(picture: Picture, view: Picture, ink: Array) -> Character | None:
-    if view is not picture and np.ptp(np.asarray(view.image.convert("L"))) < _FADED:
-        finer = picture.reduced(round(view.scale / picture.scale / 8))
-        if (detail := clean_ink(finer.pixels)) is not None:
-            view, ink = finer, detail
-    box = bounds(ink > INK_LEVEL)
+def _in_clean(picture: Picture, ink: Ink) -> Character | None:
+    if ink.view is not picture and np.ptp(np.asarray(ink.view.image.convert("L"))) < _FADED:
+        finer = picture.reduced(round(ink.view.scale / picture.scale / 8))
+        ink = Ink.if_clean(finer) or ink
+    view, box = ink.view, bounds(ink.strength > INK_LEVEL)
     if box is None:
         return None
     if max(view.image.size) <= THUMBNAIL:
-        return Character(ink, view.in_original(box), ink, view)
+        return Character(ink.strength, view.in_original(box), ink.strength, view)
     if view is not picture and box.side < _CLEAN_SIDE / 3:
         around = picture.from_original(view.in_original(box.grown(4, view.image.size)))
         closer = picture.cropped(around.grown(0, picture.image.size))
-        closer = closer.reduced(around.side // _CLEAN_SIDE)
-        if (detail := clean_ink(closer.pixels)) is not None:
-            view, ink = closer, detail
-    pieces = find_pieces(ink > INK_LEVEL)
-    return _chosen(ink, pieces, view, pieces.masses > 0, reach=1.3)
+        ink = Ink.if_clean(closer.reduced(around.side // _CLEAN_SIDE)) or ink
+    return _chosen(ink, ink.pieces.masses > 0, reach=1.3)
 
 
-def _from_photo(
+def _by_finder(
     picture: Picture, within: Box | None = None, largest: int = TILE
 ) -> Character | None:
     view = _overview(picture, largest)
@@ -94,13 +90,12 @@ def _from_photo(
         near = np.zeros_like(ink)
         near[box.grown(0.3 * box.side, view.image.size).slices] = 1
         ink *= near
-    pieces = find_pieces(ink > _FOUND_LEVEL)
-    return _chosen(ink, pieces, view, pieces.holding(ink > _SURE_LEVEL), reach=0.6)
+    found = Ink(view, ink, is_clean=False)
+    return _chosen(found, found.pieces.holding(ink > _SURE_LEVEL), reach=0.6)
 
 
-def _chosen(
-    ink: Array, pieces: Pieces, view: Picture, real: Array, reach: float
-) -> Character | None:
+def _chosen(seen: Ink, real: Array, reach: float) -> Character | None:
+    ink, pieces, view = seen.strength, seen.pieces, seen.view
     if not real.any():
         return None
     if np.count_nonzero(real) == 1:

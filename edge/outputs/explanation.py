@@ -3,7 +3,7 @@
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
-from edge.inputs.images import Picture
+from edge.imaging.picture import Picture
 from edge.recognition.reader import Prepared
 from edge.results import Reading
 

@@ -4,24 +4,15 @@ The frame is a stored format: models in the field were trained on exactly this a
 """
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
-from edge.imaging.arrays import Array, bounds, dilate, erode, max_pool
+from edge.imaging.arrays import Array, dilate, erode, max_pool
+from edge.imaging.boxes import bounds
+from edge.ink.strokes import INK_LEVEL, pen_width
+from edge.runtime.card import Frame
 
-INK_LEVEL = 0.25
 _OVERSAMPLING = 2  # pen width is adjusted at this multiple of the frame's resolution
-
-
-@dataclass(frozen=True)
-class Frame:
-    """Geometry in frame pixels: the ink spans `box` of `size`, in a pen between the two widths."""
-
-    size: int = 32
-    box: int = 26
-    thinnest_pen: float = 2.0
-    thickest_pen: float = 3.0
 
 
 def frame_character(ink: Array, frame: Frame) -> Array:
@@ -72,16 +63,6 @@ def _levelled(ink: Array) -> Array:
     level = np.zeros((height + int(shifts.max()), width), np.float32)
     level[np.arange(height)[:, None] + shifts, np.arange(width)] = ink
     return level
-
-
-def pen_width(ink: Array) -> float:
-    """Mean stroke width in pixels: twice the area over the outline's length."""
-    padded = np.zeros((ink.shape[0] + 2, ink.shape[1] + 2), np.float32)
-    padded[1:-1, 1:-1] = ink
-    down, across = padded[1:] - padded[:-1], padded[:, 1:] - padded[:, :-1]
-    down, across = down[:, 1:] + down[:, :-1], across[1:] + across[:-1]
-    outline = float(np.sqrt(down * down + across * across).sum()) / 2
-    return 2 * float(ink.sum()) / max(outline, 1e-6)
 
 
 def _limited(ink: Array, side: int, frame: Frame) -> Array:

@@ -1,15 +1,14 @@
-"""From a picture to a model's input. Training and the device both come through here."""
+"""What lies on either side of a network. Training and the device both come through here."""
 
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-from PIL import Image
-
-from edge.imaging.arrays import Array, Box
-from edge.inputs.images import Picture
-from edge.layout.character import find_character
-from edge.layout.lines import find_lines
-from edge.recognition.frames import frame_character, frame_line
+from edge.imaging.arrays import Array
+from edge.imaging.boxes import Box
+from edge.imaging.picture import Picture
+from edge.recognition.acceptance import Pattern
+from edge.results import Reading
 from edge.runtime.card import Card
 
 
@@ -30,18 +29,18 @@ class Prepared:
         return cls([tensor], [Box(0, 0, tensor.shape[1], tensor.shape[0])])
 
 
-def prepare(picture: Picture, card: Card, shape: tuple[int, ...]) -> Prepared:
-    """`shape` is the input of a `pixels` model; for ink, the card's frame decides."""
-    if card.frame is None:
-        image = picture.image.convert("L" if shape[2] == 1 else "RGB")
-        image = image.resize((shape[1], shape[0]), Image.Resampling.BICUBIC, reducing_gap=3)
-        return Prepared([np.asarray(image).reshape(shape)], [picture.extent])
-    if card.task == "line":
-        page = find_lines(picture)
-        frames = [frame_line(line.ink, card.frame)[..., None] for line in page.lines]
-        return Prepared(frames, [line.box for line in page.lines], page.view, page.seen)
-    found = find_character(picture)
-    if found is None:
-        return Prepared([], [])
-    frame = frame_character(found.ink, card.frame)[..., None]
-    return Prepared([frame], [found.box], found.view, found.seen, found.parts, found.crowded)
+@dataclass(frozen=True)
+class Reader(ABC):
+    """How one kind of model is shown a picture, and how its logits are read."""
+
+    card: Card
+
+    @abstractmethod
+    def prepare(self, picture: Picture, shape: tuple[int, ...]) -> Prepared:
+        """The network's inputs. `shape` is its input's, which matters if the card has no frame."""
+
+    @abstractmethod
+    def decode(
+        self, prepared: Prepared, logits: Sequence[Array], pattern: Pattern | None = None
+    ) -> Reading:
+        """The reading of a picture, given the network's output for each of its tensors."""

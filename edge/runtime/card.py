@@ -11,13 +11,23 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 from edge.errors import InputError
-from edge.recognition.frames import Frame
 
 FORMAT_VERSION = 1
+CAUTIOUS_THRESHOLD = 0.97  # for a model whose confidence could not be calibrated
 _LARGEST_ENTRY = 10_000_000
 
-Task = Literal["character", "line"]
+TaskName = Literal["character", "line"]
 InputKind = Literal["ink", "pixels"]
+
+
+@dataclass(frozen=True)
+class Frame:
+    """Geometry in frame pixels: the ink spans `box` of `size`, in a pen between the two widths."""
+
+    size: int = 32
+    box: int = 26
+    thinnest_pen: float = 2.0
+    thickest_pen: float = 3.0
 
 
 @dataclass(frozen=True)
@@ -28,7 +38,7 @@ class Card:
     """
 
     labels: tuple[str, ...]
-    task: Task = "character"
+    task: TaskName = "character"
     frame: Frame | None = None
     rejects: bool = False
     temperature: float = 1.0

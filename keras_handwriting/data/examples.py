@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from edge.errors import InputError
 from edge.imaging.arrays import Array
+from edge.imaging.picture import Picture
 from edge.inputs.folders import natural_key
-from edge.inputs.images import Picture, decode
+from edge.inputs.images import decode
 
 Content = Path | bytes
 

@@ -3,10 +3,10 @@
 import numpy as np
 from PIL import Image
 
+from edge.imaging.picture import Picture
 from edge.ink.clean import clean_ink
 from edge.ink.finder import PAPER, against_paper, find_ink
-from edge.inputs.images import Picture
-from edge.recognition.frames import pen_width
+from edge.ink.strokes import pen_width
 from edge.runtime.card import InputKind
 from keras_handwriting.data.examples import Examples
 

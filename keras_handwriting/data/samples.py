@@ -6,12 +6,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 from tqdm import tqdm
 
-from edge import Card
+from edge import Card, Reading
 from edge.imaging.arrays import Array
 from edge.inputs.images import ImageSource, decode
-from edge.recognition.frames import Frame
-from edge.recognition.reader import Prepared, prepare
+from edge.recognition.kinds import reader_for
+from edge.recognition.reader import Prepared
+from edge.runtime.card import Frame
 from keras_handwriting.data.examples import Examples
+from keras_handwriting.data.splits import balanced
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,14 @@ class Samples:
         indices = list(indices)
         return Samples([self.tensors[i] for i in indices], [self.labels[i] for i in indices])
 
+    def some(self, most: int) -> "Samples":
+        """A random choice, the same each time."""
+        return self.take(np.random.default_rng(0).permutation(len(self))[:most])
+
+    def spread(self, most: int) -> "Samples":
+        """A random choice that takes the labels in turn."""
+        return self.take(balanced(self.labels, most))
+
     def prepared(self) -> list[Prepared]:
         return [Prepared.of(tensor) for tensor in self.tensors]
 
@@ -52,17 +62,18 @@ def frame(images: Iterable[ImageSource], geometry: Frame | None = None) -> Array
 
     logits = kh.from_preset("digits").predict(kh.frame(["seven.jpg"]))
     """
-    card = Card(("",), frame=geometry or Frame())
-    size = (geometry or Frame()).size
-    blank = np.zeros((size, size, 1), np.uint8)
-    found = (prepare(decode(image), card, blank.shape).tensors for image in images)
+    geometry = geometry or Frame()
+    reader = reader_for(Card(("",), frame=geometry))
+    blank = np.zeros((geometry.size, geometry.size, 1), np.uint8)
+    found = (reader.prepare(decode(image), blank.shape).tensors for image in images)
     return np.stack([tensors[0] if tensors else blank for tensors in found])
 
 
 def prepare_all(examples: Examples, card: Card, shape: Sequence[int]) -> Iterator[Prepared]:
     """Each image as the model sees it, without the pictures that explain it."""
+    reader = reader_for(card)
     for index in tqdm(range(len(examples)), "Preparing images", leave=False, disable=None):
-        prepared = prepare(examples.picture(index), card, tuple(shape))
+        prepared = reader.prepare(examples.picture(index), tuple(shape))
         yield replace(prepared, view=None, seen=None)
 
 
@@ -80,3 +91,9 @@ def main_tensor(prepared: Prepared) -> Array | None:
         return prepared.tensors[0] if prepared.tensors else None
     areas = [box.width * box.height for box in prepared.boxes]
     return prepared.tensors[areas.index(max(areas))]
+
+
+def decode_each(card: Card, tensors: Sequence[Array], logits: Sequence[Array]) -> list[Reading]:
+    """A reading for each input, from the network's output for it."""
+    reader, pairs = reader_for(card), zip(tensors, logits, strict=True)
+    return [reader.decode(Prepared.of(tensor), [output]) for tensor, output in pairs]

@@ -1,35 +1,31 @@
 """Rebuild a pretrained model from its data."""
 
 import argparse
+import importlib
 import shutil
 import sys
 from pathlib import Path
 
-from edge.ink.finder import MODELS
-from edge.recognizer import PRESETS
-from keras_handwriting.cli import run_with_keras
+from edge.runtime.presets import MODELS
+from keras_handwriting.cli.running import run_with_keras
+from keras_handwriting.presets.size import Size
+from keras_handwriting.presets.sources import Sources
+from keras_handwriting.store import runs
+from keras_handwriting.store.presets import PRESETS
+
+# The finder is no recogniser, so it is not in the table of presets.
+_BUILDERS = {"finder": "finder"} | {name: preset.builder for name, preset in PRESETS.items()}
 
 
-def rebuild(name: str, data: Path, out: Path | None, install: bool) -> None:
-    from keras_handwriting.completing import complete
-    from keras_handwriting.presets import characters, finder, numbers
-    from keras_handwriting.presets.sources import Sources
-    from keras_handwriting.store import runs
-    from keras_handwriting.store.models import PRESET_WEIGHTS
-
+def rebuild(name: str, data: Path, out: Path | None, install: bool, share: float = 1.0) -> None:
+    builder = importlib.import_module(f"keras_handwriting.presets.{_BUILDERS[name]}")
     run = runs.Run(out or runs.next_free(f"preset-{name}"))
     runs.check_free(run.path)
-    if name == "finder":
-        finder.build(Sources(data).pen_paths(), run)
-    elif name == "numbers":
-        numbers.build(Sources(data), run)
-    else:
-        plan, material = getattr(characters, name)(Sources(data))
-        complete(run, plan, material, test=None)
+    builder.build(Sources(data), run, Size(share))
     if install:
         shutil.copyfile(run.tflite_file, MODELS / f"{name}.tflite")
-    if install and name != "finder":
-        shutil.copyfile(run.keras_file, PRESET_WEIGHTS / f"{name}.keras")
+    if install and name in PRESETS:
+        shutil.copyfile(run.keras_file, PRESETS[name].keras_file)
     print(f"Wrote {run.tflite_file}")
 
 
@@ -38,7 +34,7 @@ if __name__ == "__main__":
         prog="python -m keras_handwriting.presets", description=__doc__
     )
     add = parser.add_argument
-    add("name", choices=("finder", *PRESETS))
+    add("name", choices=_BUILDERS)
     add(
         "--data",
         type=Path,

@@ -11,22 +11,26 @@ from keras import ops
 from converters.files import replacing
 from converters.tflite import quantize
 from edge.imaging.arrays import Array
+from edge.imaging.picture import Picture
 from edge.ink.finder import PAPER, TILE, against_paper
-from edge.inputs.images import Picture
+from keras_handwriting.data.batches import Batch
 from keras_handwriting.models.finder import ink_finder
 from keras_handwriting.optimizers import ConvolutionMuon, warm_cosine
+from keras_handwriting.presets.size import Size
+from keras_handwriting.presets.sources import Sources
 from keras_handwriting.store.runs import Run
 from keras_handwriting.synthetic import digit_shapes, glyphs, scenes
 from keras_handwriting.synthetic.glyphs import Rng
-from keras_handwriting.training.loop import Batch, train
+from keras_handwriting.training.loop import train
 
 _SIZE = 96
 _BATCH = 16
 log = logging.getLogger(__name__)
 
 
-def build(real_glyphs: list[Array], run: Run, scene_count: int = 45_000, epochs: int = 6) -> None:
+def build(sources: Sources, run: Run, size: Size) -> None:
     """Write the finder as the run's `.tflite` file. It has no card: `edge` fixes its input."""
+    real_glyphs, scene_count, epochs = sources.pen_paths(), size(45_000), size(6)
     rng = np.random.default_rng(0)
     keras.utils.set_random_seed(0)
     log.info("Generating %d scenes", scene_count)

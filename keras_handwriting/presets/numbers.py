@@ -9,7 +9,6 @@ from edge import Card, Recognizer
 from edge.imaging.arrays import Array
 from edge.recognition.frames import frame_line
 from edge.recognition.reader import Prepared
-from keras_handwriting.completing import complete
 from keras_handwriting.data.formats.ahcd import CREDIT as AHCD_CREDIT
 from keras_handwriting.data.named import MNIST_CREDIT
 from keras_handwriting.data.samples import Samples, samples_of
@@ -23,6 +22,7 @@ from keras_handwriting.presets.parts import (
     preset_card,
     unlike,
 )
+from keras_handwriting.presets.size import Size
 from keras_handwriting.presets.sources import OMNIGLOT_CREDIT, Sources
 from keras_handwriting.recipes import RECIPES, muon
 from keras_handwriting.store.models import find_model
@@ -30,45 +30,51 @@ from keras_handwriting.store.runs import Run
 from keras_handwriting.synthetic import digit_shapes, glyphs
 from keras_handwriting.synthetic.glyphs import Rng
 from keras_handwriting.synthetic.lines import UNKNOWN, LineWriter, number_text
-from keras_handwriting.training.course import Material
-from keras_handwriting.training.planning import Plan
+from keras_handwriting.tasks.plan import Material, Plan
+from keras_handwriting.workflows.fit import complete
 
 _WIDEST = 320
 _HELD_OUT = 3000  # MNIST training digits, for validation
 log = logging.getLogger(__name__)
 
 
-def build(sources: Sources, run: Run) -> None:
+def build(sources: Sources, run: Run, size: Size) -> None:
     rng = np.random.default_rng(0)
     credits = (MNIST_CREDIT, AHCD_CREDIT, OMNIGLOT_CREDIT)
     characters = preset_card(DIGITS, "lines generated from MNIST", *credits)
     card = replace(characters, labels=(*DIGITS, ".", "-"), task="line", rejects=False)
     bitmaps, labels = np.asarray(sources.mnist.images), sources.mnist.required_labels()
-    letters = _letters(sources, characters, rng)
+    letters = _letters(sources, characters, size, rng)
     writer, held_out = (
         LineWriter(bitmaps[part], labels[part], letters)
-        for part in (slice(_HELD_OUT, None), slice(_HELD_OUT))
+        for part in (slice(size(_HELD_OUT), None), slice(size(_HELD_OUT)))
     )
-    held = _lines(held_out, 2500, rng)
+    held = _lines(held_out, size(2500), rng)
     is_word = np.array([UNKNOWN in label for label in held.labels])
     validation, words = (held.take(np.flatnonzero(mask)) for mask in (~is_word, is_word))
 
     def stage(run: Run, plan: Plan, train: Samples) -> None:
-        complete(run, plan, Material(train, validation, held_noncharacters=words.tensors), None)
+        complete(run, plan, Material(train, validation, held_noncharacters=words.tensors))
 
     first = Run(run.path / "first-stage")
     if not first.is_finished:
-        stage(first, Plan(RECIPES["line"], card, SHAPE, epochs=6), _lines(writer, 64_000, rng))
+        stage(
+            first,
+            Plan(RECIPES["line"], card, SHAPE, epochs=size(6)),
+            _lines(writer, size(64_000), rng),
+        )
     rng = np.random.default_rng(1)
     gentle = replace(RECIPES["line"], optimizer=muon(0.0015), augmentation=0.65)
-    train = _lines(writer, 22_000, rng) + _hardest(writer, first.recognizer(), 26_000, rng)
-    stage(run, Plan(gentle, card, SHAPE, find_model(first.path), epochs=4), train)
+    train = _lines(writer, size(22_000), rng) + _hardest(
+        writer, first.recognizer(), size(26_000), rng
+    )
+    stage(run, Plan(gentle, card, SHAPE, find_model(first.path), epochs=size(4)), train)
 
 
-def _letters(sources: Sources, card: Card, rng: Rng) -> list[Array]:
+def _letters(sources: Sources, card: Card, size: Size, rng: Rng) -> list[Array]:
     """Pen paths of letters that are unlike any digit."""
-    known = drawn(generated(digit_shapes.digit, DIGITS), 3000, rng)
-    known += samples_of(sources.mnist.take(range(3000)), card, SHAPE)[0]
+    known = drawn(generated(digit_shapes.digit, DIGITS), size(3000), rng)
+    known += samples_of(sources.mnist.take(range(size(3000))), card, SHAPE)[0]
     paths = {
         name: many * (4 if name.startswith("Latin") else 1)
         for name, many in sources.omniglot.items()

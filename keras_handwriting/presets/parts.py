@@ -7,7 +7,8 @@ import numpy as np
 
 from edge import Card
 from edge.imaging.arrays import Array
-from edge.recognition.frames import Frame, frame_character
+from edge.recognition.frames import frame_character
+from edge.runtime.card import Frame
 from keras_handwriting.data.samples import Samples
 from keras_handwriting.synthetic import pen
 from keras_handwriting.synthetic.glyphs import Rng

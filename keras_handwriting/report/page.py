@@ -9,14 +9,12 @@ from typing import Any
 import jinja2
 import keras
 import numpy as np
-from sklearn.metrics import confusion_matrix, precision_recall_fscore_support
 
 from converters.files import replacing
-from converters.parity import correct
 from keras_handwriting.data.samples import Samples, main_tensor
 from keras_handwriting.data.splits import balanced
+from keras_handwriting.metrics import Evaluation, per_class
 from keras_handwriting.report import plots
-from keras_handwriting.workflows.evaluate import Evaluation
 
 _TILES = 36
 _LARGEST_TABLE = 50  # classes
@@ -44,6 +42,7 @@ def write_report(
     page = environment.get_template("template.html").render(
         title=title,
         card=evaluation.card,
+        task=evaluation.task,
         figures=figures,
         samples=[
             (plots.thumbnail(tensor), label)
@@ -57,7 +56,7 @@ def write_report(
         else {},
         acceptance=plots.acceptance(confidences, evaluation.right, evaluation.card.threshold),
         quantisation=_quantisation(evaluation),
-        classes=_classes(evaluation) if evaluation.card.task == "character" else None,
+        classes=_classes(evaluation) if evaluation.task.is_classifier else None,
         layers=[] if evaluation.model is None else _layers(evaluation.model),
     )
     with replacing(path) as scratch:
@@ -82,7 +81,7 @@ def _tiles(evaluation: Evaluation, indices: Iterable[int]) -> list[dict[str, Any
 def _quantisation(evaluation: Evaluation) -> dict[str, int] | None:
     if not (evaluation.int8 and evaluation.floats):
         return None
-    before = correct(evaluation.floats, evaluation.labels, evaluation.card)
+    before = evaluation.task.are_right(evaluation.floats, evaluation.labels)
     return {
         "lost": int((before & ~evaluation.right).sum()),
         "gained": int((~before & evaluation.right).sum()),
@@ -93,11 +92,10 @@ def _classes(evaluation: Evaluation) -> dict[str, Any]:
     truths, texts = list(evaluation.labels), [reading.text for reading in evaluation.readings]
     present = {*truths, *texts}
     labels = [label for label in evaluation.card.labels if label in present]
-    scores = precision_recall_fscore_support(truths, texts, labels=labels, zero_division=0)
-    matrix = confusion_matrix(truths, texts, labels=labels)
+    matrix, scores = per_class(truths, texts, labels)
     return {
         "labels": labels,
-        "scores": list(zip(labels, *scores, strict=True)),
+        "scores": list(zip(labels, *scores.T, strict=True)),
         "matrix": matrix.tolist(),
         "heat_map": plots.heat_map(matrix) if len(labels) > _LARGEST_TABLE else None,
         "confusions": Counter(

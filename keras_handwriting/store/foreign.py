@@ -7,9 +7,9 @@ import keras
 from keras import layers
 
 from edge import Card, InputError
+from edge.runtime.card import CAUTIOUS_THRESHOLD
 from keras_handwriting.data.examples import Examples, in_natural_order, listed
 from keras_handwriting.store.models import StoredModel
-from keras_handwriting.training.calibration import CAUTIOUS_THRESHOLD
 
 INPUT_SCALES = {"0..1": (1 / 255, 0.0), "0..255": (1.0, 0.0), "-1..1": (2 / 255, -1.0)}
 

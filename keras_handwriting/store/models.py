@@ -13,10 +13,11 @@ import keras
 
 from converters import h5
 from edge import Card, InputError, Recognizer
-from edge.recognizer import PRESETS, model_file
+from edge.runtime.presets import model_file
+from keras_handwriting.data.samples import Samples
+from keras_handwriting.store.presets import PRESETS, Preset, find_preset
 from keras_handwriting.store.runs import Run
 
-PRESET_WEIGHTS = Path(__file__).parents[1] / "presets"
 _KERAS_SUFFIXES = (".keras", ".h5", ".hdf5")
 _RUNS_CODE = ("Lambda", "TFSMLayer", "TorchModuleWrapper", "JaxLayer", "FlaxLayer", "__lambda__")
 
@@ -32,12 +33,23 @@ class StoredModel:
     keras_file: Path | None = None
     tflite_file: Path | None = None
     run: Run | None = None
-    preset: str | None = None
+    preset: Preset | None = None
 
     def load_keras(self) -> keras.Model:
         if self.keras_file is None:
             raise InputError(f"{self.name}: has no Keras weights; pass a run folder or a preset")
         return load_model(self.keras_file)
+
+    def input_shape(self) -> tuple[int, ...]:
+        return tuple(self.load_keras().input_shape[1:])
+
+    def replay(self, count: int) -> Samples:
+        """Inputs like those that it learned from: a run's own, or `count` made for a preset."""
+        if self.run:
+            return self.run.samples("train")
+        return (
+            self.preset.replay(self.card, count) if self.preset and self.card else Samples([], [])
+        )
 
 
 def from_preset(name: str) -> keras.Model:
@@ -48,16 +60,14 @@ def from_preset(name: str) -> keras.Model:
     It takes the frames that `kh.frame` makes, and outputs logits in the order of
     `edge.Recognizer(name).card.labels`.
     """
-    if name not in PRESETS:
-        raise InputError(f"name must be one of {', '.join(PRESETS)}, not '{name}'")
-    return load_model(PRESET_WEIGHTS / f"{name}.keras")
+    return load_model(find_preset(name).keras_file)
 
 
 def find_model(model: ModelSource) -> StoredModel:
     path, name = Path(model), os.fspath(model)
     if isinstance(model, str) and model in PRESETS:
-        weights = PRESET_WEIGHTS / f"{model}.keras"
-        return StoredModel(name, Recognizer(model).card, weights, model_file(model), preset=model)
+        preset, card = PRESETS[model], Recognizer(model).card
+        return StoredModel(name, card, preset.keras_file, model_file(model), preset=preset)
     run = Run(path if path.is_dir() else path.parent)
     if (
         path in (run.path, run.keras_file)

@@ -3,6 +3,7 @@
 import itertools
 import json
 import os
+import shutil
 import zipfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -80,6 +81,12 @@ class Run:
         )
         with replacing(self.path / name) as scratch:
             scratch.write_text(text, "utf-8")
+
+    def finish(self, metrics: dict[str, Any]) -> None:
+        self.write("metrics.json", metrics)
+        self.checkpoint_file.unlink()
+        for leftover in self.path.glob(".partial-*"):
+            shutil.rmtree(leftover)
 
     def write_samples(self, **splits: Samples) -> None:
         """Each split's inputs lie side by side in one array, since lines differ in width."""

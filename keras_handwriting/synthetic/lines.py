@@ -5,11 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 from PIL import Image
 
-from edge.imaging.arrays import Array, Box, bounds
+from edge.imaging.arrays import Array
+from edge.imaging.boxes import Box, bounds
+from edge.imaging.picture import Picture
 from edge.imaging.pieces import find_pieces
-from edge.inputs.images import Picture
 from edge.layout.lines import find_lines
-from edge.recognition.frames import Frame, frame_line
+from edge.recognition.frames import frame_line
+from edge.runtime.card import Frame
 from keras_handwriting.synthetic import digit_shapes, glyphs, pen, scenes
 from keras_handwriting.synthetic.glyphs import Rng
 

@@ -3,8 +3,10 @@
 import numpy as np
 from scipy.ndimage import gaussian_filter
 
-from edge.imaging.arrays import Array, bounds
-from edge.recognition.frames import Frame, frame_character
+from edge.imaging.arrays import Array
+from edge.imaging.boxes import bounds
+from edge.recognition.frames import frame_character
+from edge.runtime.card import Frame
 from keras_handwriting.synthetic import glyphs, pen
 from keras_handwriting.synthetic.glyphs import Rng
 

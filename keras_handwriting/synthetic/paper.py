@@ -8,7 +8,8 @@ from functools import cache
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from edge.imaging.arrays import Array, Box
+from edge.imaging.arrays import Array
+from edge.imaging.boxes import Box
 from keras_handwriting.synthetic.glyphs import Rng
 from keras_handwriting.synthetic.pen import log_uniform
 

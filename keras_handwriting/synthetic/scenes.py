@@ -7,7 +7,8 @@ import numpy as np
 from PIL import Image
 from scipy.ndimage import gaussian_filter
 
-from edge.imaging.arrays import Array, Box, bounds
+from edge.imaging.arrays import Array
+from edge.imaging.boxes import Box, bounds
 from keras_handwriting.synthetic import paper, pen
 from keras_handwriting.synthetic.camera import photograph
 from keras_handwriting.synthetic.glyphs import Rng

@@ -7,7 +7,7 @@ import numpy as np
 
 from edge import Card
 from edge.imaging.arrays import Array
-from keras_handwriting.training.loop import Batch
+from keras_handwriting.data.batches import Batch, shuffled
 
 Augment = Callable[[Array, np.random.Generator], Array]
 
@@ -47,13 +47,3 @@ def mixed_batches(pools: list[Pool], rng: np.random.Generator) -> Iterator[Batch
             )
             targets.append(pool.targets(chosen))
         yield np.concatenate(images, dtype=np.float32), np.concatenate(targets)
-
-
-def shuffled(length: int, count: int, rng: np.random.Generator) -> Iterator[Array]:
-    """`count` indices at a time, without end; each comes once before any comes again."""
-    waiting = np.zeros(0, np.intp)
-    while True:
-        while len(waiting) < count:
-            waiting = np.concatenate([waiting, rng.permutation(length)])
-        yield waiting[:count]
-        waiting = waiting[count:]

@@ -12,9 +12,8 @@ from PIL import Image
 
 from edge import Card
 from keras_handwriting import augmentation
+from keras_handwriting.data.batches import Batch, shuffled
 from keras_handwriting.data.samples import Samples
-from keras_handwriting.tasks.mixing import shuffled
-from keras_handwriting.training.loop import Batch
 
 PIXELS_PER_STEP = 4
 _STRIP = 320

@@ -7,19 +7,20 @@ import keras
 import numpy as np
 from scipy.optimize import minimize_scalar
 
-from converters.parity import correct, keras_logits
+from converters.parity import keras_logits
 from edge import Card
 from edge.imaging.arrays import Array
-from edge.recognition.line import decide
-from edge.recognition.reader import Prepared
-from keras_handwriting.data.samples import Samples
+from edge.runtime.card import CAUTIOUS_THRESHOLD
+from keras_handwriting.data.samples import Samples, decode_each
+from keras_handwriting.tasks import task_of
 
 FEWEST_IMAGES = 100
-CAUTIOUS_THRESHOLD = 0.97
 _LOWEST_THRESHOLD, _HIGHEST_THRESHOLD = 0.9, 0.99
 _WANTED_PRECISION = 0.99
 _TOLERATED_NONCHARACTERS = 0.03
 _MOST_IMAGES = 3000
+# The lower bound matters when validation has no mistakes, which would call for certainty.
+_TEMPERATURES = (0.5, 4)
 
 
 def calibrated(
@@ -28,16 +29,13 @@ def calibrated(
     """The card with a temperature and a threshold fitted to validation data, if there is enough."""
     if len(validation) < FEWEST_IMAGES:
         return replace(card, threshold=max(card.threshold, CAUTIOUS_THRESHOLD), calibrated=False)
-    real = validation.take(np.random.default_rng(0).permutation(len(validation))[:_MOST_IMAGES])
+    real = validation.some(_MOST_IMAGES)
     tensors = [*real.tensors, *noncharacters[: len(real) // 5]]
-    images, logits = [Prepared.of(tensor) for tensor in tensors], keras_logits(model, tensors)
+    logits = keras_logits(model, tensors)
 
     def outcomes(temperature: float) -> tuple[Array, Array]:
-        trial = replace(card, temperature=temperature)
-        readings = [
-            decide(image, [output], trial) for image, output in zip(images, logits, strict=True)
-        ]
-        right = correct(readings[: len(real)], real.labels, card)
+        readings = decode_each(replace(card, temperature=temperature), tensors, logits)
+        right = task_of(card).are_right(readings[: len(real)], real.labels)
         return np.array([one.confidence for one in readings]), np.pad(
             right, (0, len(tensors) - len(real))
         )
@@ -46,8 +44,7 @@ def calibrated(
         confidence, right = outcomes(temperature)
         return float(-np.log(np.maximum(np.where(right, confidence, 1 - confidence), 1e-6)).mean())
 
-    # The lower bound matters when validation has no mistakes, which would call for certainty.
-    temperature = float(minimize_scalar(surprise, bounds=(0.5, 4), options={"xatol": 0.02}).x)
+    temperature = float(minimize_scalar(surprise, bounds=_TEMPERATURES, options={"xatol": 0.02}).x)
     threshold = _threshold(*outcomes(temperature), len(real))
     return replace(card, temperature=round(temperature, 3), threshold=threshold, calibrated=True)
 

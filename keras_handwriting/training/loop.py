@@ -16,16 +16,16 @@ from tqdm import tqdm
 from converters.files import replacing
 from edge import InputError
 from edge.imaging.arrays import Array
+from keras_handwriting.data.batches import Batch, Batches
 from keras_handwriting.devices.single import Devices
 
-Batch = tuple[Array, Array]
 Epoch = dict[str, float]
 log = logging.getLogger(__name__)
 
 
 def train(
     model: keras.Model,
-    batches: Callable[[np.random.Generator], Iterator[Batch]],
+    batches: Batches,
     *,
     epochs: int,
     steps: int,

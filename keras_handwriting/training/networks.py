@@ -4,28 +4,14 @@ import keras
 from keras import layers
 
 from edge.imaging.arrays import Array
-from keras_handwriting.training.planning import Plan
+from keras_handwriting.tasks import task_of
+from keras_handwriting.tasks.plan import Plan
 
 
 def starting_model(plan: Plan) -> keras.Model:
     if plan.base is None or plan.base.card is None:
         return plan.recipe.build(plan.shape, plan.card.outputs)
-    model, known = plan.base.load_keras(), plan.base.card.labels
-    if plan.new_head or plan.card.labels != known:
-        old = model.layers[-1]
-        size = {"filters" if isinstance(old, layers.Conv2D) else "units": plan.card.outputs}
-        head = type(old).from_config(old.get_config() | size)
-        model = keras.Model(model.input, head(old.input), name=model.name)
-        if (
-            not plan.new_head
-        ):  # a line model that loses symbols keeps the rest, unknown and blank too
-            kept = [*map(known.index, plan.card.labels), -2, -1]
-            head.set_weights([weights[..., kept] for weights in old.get_weights()])
-    elif plan.card.task == "character":
-        # Statistics of a few images would replace those of the whole training set.
-        for layer in model.layers:
-            layer.trainable = not isinstance(layer, layers.BatchNormalization)
-    return model
+    return task_of(plan.card).carry_over(plan, plan.base.load_keras(), plan.base.card)
 
 
 def uncompiled(model: keras.Model) -> keras.Model:

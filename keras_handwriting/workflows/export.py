@@ -1,36 +1,29 @@
 """Write a stored model in another format."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
 import keras
 
-from converters import h5, tfjs, tflite, web
 from converters.files import replacing
-from converters.parity import ExportError
+from converters.formats import FORMATS, Export, Format
+from converters.parity import Check, ExportError
 from edge import Card, InputError
-from edge.recognizer import Recognizer
-from edge.runtime.card import with_card
 from keras_handwriting.data import Dataset, DataSource, Examples, load
 from keras_handwriting.data.examples import listed
 from keras_handwriting.data.loading import PathLike
 from keras_handwriting.data.samples import Samples, samples_of
 from keras_handwriting.data.splits import balanced
+from keras_handwriting.metrics import measure
 from keras_handwriting.store.foreign import INPUT_SCALES, adopt
 from keras_handwriting.store.models import ModelSource, StoredModel, find_model
-from keras_handwriting.store.replay import replay_samples
 from keras_handwriting.store.runs import Run
-from keras_handwriting.workflows.evaluate import check_labels, measure
+from keras_handwriting.tasks import task_of
+from keras_handwriting.workflows.checks import RANGE_SAMPLES, check_on
 
-RANGE_SAMPLES = 300  # inputs that set the int8 ranges
 _MOST_CHECKED = 3000
-_SUFFIXES = {
-    "tflite": (".tflite",),
-    "h5": (".h5", ".hdf5"),
-    "tfjs": ("-tfjs",),
-    "web": (".html", ".htm"),
-}
+_PRESET_SAMPLES = 32
 
 
 def export(
@@ -53,10 +46,10 @@ def export(
     from elsewhere needs labelled `data` and its `input_scale`. `local_tfjs` is a `tf.min.js` to put
     inside a web page.
     """
-    if to not in _SUFFIXES:
-        raise InputError(f"to must be one of {listed(_SUFFIXES)}, not '{to}'")
+    if to not in FORMATS:
+        raise InputError(f"to must be one of {listed(FORMATS)}, not '{to}'")
     stored = find_model(model)
-    path = _destination(stored, to, out)
+    path = _destination(stored, FORMATS[to], out)
     if to == "tflite" and stored.tflite_file and not stored.run and data is None:
         with replacing(path) as scratch:
             scratch.write_bytes(stored.tflite_file.read_bytes())
@@ -64,49 +57,38 @@ def export(
 
     dataset = None if data is None else load(data, labels=labels, rename=rename)
     network, card = adopt(stored, dataset.train if dataset else None, input_scale, label_order)
-    if stored.card is None or to in ("tflite", "h5"):
-        typical, held_out = _samples(stored, dataset, card, network)
+
+    @cache
+    def samples() -> tuple[Samples, Samples]:
+        return _samples(stored, dataset, card, network)
+
+    def check() -> Check:
+        typical, held_out = samples()
+        evaluate = partial(measure, card, held_out.prepared(), held_out.labels, network)
+        return check_on(card, typical, held_out, "export check", evaluate)
+
     if stored.card is None:
-        _check_above_chance(network, card, held_out, stored.name, input_scale)
-    if to == "tflite":
-        _write_tflite(network, card, typical, held_out, path)
-    elif to == "h5":
-        h5.write(network, card, typical.stacked(32), path)
-    elif to == "tfjs":
-        tfjs.write(network, card, path)
-    else:
-        title = Path(stored.name).resolve().name
-        web.write(network, card, title, path, Path(local_tfjs) if local_tfjs else None)
+        _check_above_chance(network, card, samples()[1], stored.name, input_scale)
+    title = Path(stored.name).resolve().name
+    script = Path(local_tfjs) if local_tfjs else None
+    FORMATS[to].write(Export(network, card, title, check, script), path)
     return path
 
 
-def _write_tflite(
-    network: keras.Model, card: Card, typical: Samples, held_out: Samples, path: Path
-) -> None:
-    content = tflite.convert(
-        network, card, typical.stacked(RANGE_SAMPLES), held_out.prepared(), held_out.labels
-    )
-    if not card.accuracy:
-        recognizer = Recognizer(with_card(content, card))
-        figures = measure(card, held_out.prepared(), held_out.labels, network, recognizer).figures()
-        card = replace(card, accuracy={"split": "export check"} | figures)
-    tflite.write(content, card, path)
-
-
-def _destination(stored: StoredModel, to: str, out: PathLike | None) -> Path:
-    """The file to write; for "tfjs", the folder."""
-    suffixes = _SUFFIXES[to]
+def _destination(stored: StoredModel, kind: Format, out: PathLike | None) -> Path:
+    """The file to write, or the folder."""
+    suffixes = kind.suffixes
     if out is not None:
         path = Path(out)
     else:
         stem = stored.run.path / "model" if stored.run else Path(stored.name).stem
         path = Path(f"{stem}{suffixes[0]}")
-    if to == "web" and path.suffix.lower() not in suffixes:
-        path /= "index.html"
-    if to != "tfjs" and path.suffix.lower() not in suffixes:
+    if kind.name_in_folder and path.suffix.lower() not in suffixes:
+        path /= kind.name_in_folder
+    if not kind.files and path.suffix.lower() not in suffixes:
         raise InputError(f"{path}: --out must be a file name that ends in {suffixes[0]}")
     sources = [file.resolve() for file in (stored.keras_file, stored.tflite_file) if file]
-    for file in [path / name for name in tfjs.FILES] if to == "tfjs" else [path]:
+    for file in [path / name for name in kind.files] or [path]:
         if file.exists() and (
             out is None or file.resolve() in sources or Run(file.parent).is_started
         ):
@@ -120,7 +102,7 @@ def _samples(
     """Inputs that set the int8 ranges, never from a test split, and others to check the file on."""
 
     def some(examples: Examples, count: int) -> Samples:
-        check_labels(examples, card)
+        task_of(card).check_labels(examples, card)
         chosen = examples.take(balanced(examples.required_labels(), count))
         return samples_of(chosen, card, network.input_shape[1:])[0]
 
@@ -133,7 +115,7 @@ def _samples(
     if stored.run:
         return stored.run.samples("train"), stored.run.samples("validation")
     if stored.preset:
-        samples = replay_samples(stored, 32)
+        samples = stored.replay(_PRESET_SAMPLES)
         return samples, samples
     raise InputError(f"{stored.name}: pass labelled --data, on which the exported file is checked")
 

@@ -1,42 +1,45 @@
 """The main job: data in, a run folder with a verified int8 model out."""
 
-import hashlib
 import logging
 import os
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import keras
 
+from converters import tflite
+from converters.files import replacing
 from edge import InputError
-from edge.recognizer import PRESETS
+from edge.recognition.reader import Prepared
 from edge.runtime.card import InputKind
 from keras_handwriting import devices
-from keras_handwriting.completing import TestSplit, complete
 from keras_handwriting.data import DataSource, load
-from keras_handwriting.data.formats.label_paths import SCHEMES
 from keras_handwriting.data.loading import PathLike
-from keras_handwriting.data.named import LOADERS
 from keras_handwriting.data.samples import Samples, prepare_all
+from keras_handwriting.metrics import measure
 from keras_handwriting.recipes import Recipe
+from keras_handwriting.report.page import write_report
 from keras_handwriting.store import runs
 from keras_handwriting.store.models import ModelSource, find_model
 from keras_handwriting.store.runs import Run
-from keras_handwriting.training.course import Material, train_model
+from keras_handwriting.store.settings import check_unchanged, digest_of, resumed_options, storable
+from keras_handwriting.tasks.plan import Material, Plan
+from keras_handwriting.training.calibration import calibrated
+from keras_handwriting.training.course import train_model
 from keras_handwriting.training.material import gather
-from keras_handwriting.training.planning import Plan, make_plan
+from keras_handwriting.training.planning import make_plan
+from keras_handwriting.workflows.checks import RANGE_SAMPLES, check_on
 
-_IN_MEMORY = "(given in Python)"
-# The options that take a path, each with the names that it takes as well.
-_NAMES = {
-    "data": (*LOADERS,),
-    "test": (*LOADERS,),
-    "base": PRESETS,
-    "labels": SCHEMES,
-    "rename": (),
-}
+_STORED_SAMPLES = 3000
+_CHECKED_REPLAY = 500
 log = logging.getLogger(__name__)
+
+
+class TestSplit(NamedTuple):
+    images: list[Prepared]
+    labels: list[str]
+    names: list[str] | None = None
 
 
 def fit(
@@ -74,19 +77,19 @@ def fit(
     run = None
     with team.together():
         if team.is_first_process and resume:
-            run = runs.unfinished(out, _storable(given))
-            options = _resumed(run, given)
+            run = runs.unfinished(out, storable(given))
+            options = resumed_options(run, given)
         elif team.is_first_process and out:
             runs.check_free(out)
         name, plan, material, test_split = _prepare(options)
-    plan, digest = replace(plan, devices=team), _digest(material.train)
+    plan, digest = replace(plan, devices=team), digest_of(material.train)
     if len(set(team.gather(f"{digest} {plan.recipe.name} {plan.epochs} {plan.seed}".encode()))) > 1:
         raise InputError("the processes differ in their data or options; give each the same")
 
-    settings = {"options": _storable(options), "backend": keras.backend.backend(), "data": digest}
+    settings = {"options": storable(options), "backend": keras.backend.backend(), "data": digest}
     with team.together():
         if run:
-            _check_unchanged(run, settings)
+            check_unchanged(run, settings)
         elif team.is_first_process:
             run = Run(Path(out) if out else runs.next_free(name))
             run.write("settings.json", settings)
@@ -120,42 +123,46 @@ def _prepare(options: dict[str, Any]) -> tuple[str, Plan, Material, TestSplit | 
     material = gather(plan, dataset.train)
     test_split = None
     if dataset.test and (dataset.test.labels or "test" in options):
-        dataset.test.required_labels()
-        test_split = dataset.test, list(prepare_all(dataset.test, plan.card, plan.shape))
+        labels = dataset.test.required_labels()
+        images = list(prepare_all(dataset.test, plan.card, plan.shape))
+        test_split = TestSplit(images, labels, dataset.test.names)
     return dataset.name, plan, material, test_split
 
 
-def _resumed(run: Run, given: dict[str, Any]) -> dict[str, Any]:
-    options: dict[str, Any] = run.settings["options"] | given
-    for key, value in options.items():
-        if isinstance(value, str) and value == _IN_MEMORY:
-            raise InputError(f"{run.path}: its {key} was given in Python; pass it to kh.fit again")
-    return options
+def complete(run: Run, plan: Plan, material: Material, test: TestSplit | None = None) -> None:
+    """Fill the run's folder. The test split is only measured, after everything is decided."""
+    model, history = train_model(plan, material, run.checkpoint_file)
+    validation = material.validation
+    card = calibrated(model, plan.card, validation, material.held_noncharacters)
+    typical = material.train.spread(_STORED_SAMPLES) + material.replay.spread(_STORED_SAMPLES)
+    with replacing(run.keras_file) as scratch:
+        model.save(scratch)
+    run.write("card.json", card.to_json())
+    run.write_samples(train=typical, validation=validation.spread(_STORED_SAMPLES))
 
+    log.info("Exporting to int8 and checking the file")
+    images, labels, names = test or TestSplit(validation.prepared(), validation.labels)
+    floats = measure(card, images, labels, model, None, names)
+    rejects = material.noncharacters[: RANGE_SAMPLES // 10]
+    ranges = Samples(rejects, [""] * len(rejects)) + typical
+    # A few validation images would not show a loss on the labels that a base model knew.
+    checked = validation + material.replay.spread(_CHECKED_REPLAY)
+    check = check_on(card, ranges, checked, "test" if test else "validation", floats.with_int8)
+    try:
+        card = tflite.write(model, card, check, run.tflite_file)
+    except InputError as error:
+        raise type(error)(f"{run.path}: {error}; model.keras is kept") from error
+    run.write("card.json", card.to_json())
 
-def _check_unchanged(run: Run, settings: dict[str, Any]) -> None:
-    for key in ("backend", "data"):
-        if run.settings[key] != settings[key]:
-            raise InputError(
-                f"{run.path}: the {key} is not the one that it was started with; start a new run"
-            )
-
-
-def _storable(options: dict[str, Any]) -> dict[str, Any]:
-    """Paths are made absolute, so that a run resumes however they are spelled."""
-
-    def stored(key: str, value: Any) -> Any:
-        if not isinstance(value, str | int | os.PathLike):
-            return _IN_MEMORY
-        if isinstance(value, int) or key not in _NAMES or value in _NAMES[key]:
-            return value
-        return os.path.abspath(value)
-
-    return {key: stored(key, value) for key, value in options.items()}
-
-
-def _digest(samples: Samples) -> str:
-    digest = hashlib.sha256("\n".join(samples.labels).encode())
-    for tensor in samples.tensors:
-        digest.update(tensor.tobytes())
-    return digest.hexdigest()
+    metrics = card.accuracy | {
+        "backend": keras.backend.backend(),
+        "recipe": plan.recipe.name,
+        "input": card.input,
+        "parameters": model.count_params(),
+        "train_seconds": round(sum(epoch["seconds"] for epoch in history), 1),
+        "tflite_bytes": run.tflite_file.stat().st_size,
+        "history": history,
+    }
+    evaluation = floats.with_int8(run.recognizer())
+    write_report(run.report_file, run.path.resolve().name, evaluation, metrics, typical)
+    run.finish(metrics)

@@ -9,9 +9,10 @@ from edge import InputError
 from edge.outputs.printing import spreadsheet_safe
 from keras_handwriting.data import load
 from keras_handwriting.data.samples import prepare_all
+from keras_handwriting.metrics import measure
 from keras_handwriting.store.models import find_model
 from keras_handwriting.store.runs import check_output
-from keras_handwriting.workflows.evaluate import measure, opened
+from keras_handwriting.workflows.evaluate import opened
 
 
 def predict(model: str, data: str, out: Path) -> tuple[int, int]:

@@ -9,7 +9,7 @@ import pytest
 from drawing import ROOT, python
 
 from edge import Recognizer
-from edge.recognizer import PRESETS
+from edge.runtime.presets import PRESETS
 
 TOLERANCE = 0.05  # in confidence; `accepted` must agree further than this from the threshold
 GOLDEN = ROOT / "tests" / "edge" / "golden"

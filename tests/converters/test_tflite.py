@@ -6,14 +6,14 @@ from keras import layers
 
 from converters import tflite
 from converters.files import replacing
-from converters.parity import ExportError, check_accuracy
-from edge import Card, Reading
+from converters.parity import Check, ExportError, check_accuracy
+from edge import Card
 from edge.recognition.reader import Prepared
 
 CARD = Card(tuple("0123456789"))
 
 
-def test_a_model_that_int8_ruins_is_refused_with_both_figures():
+def test_a_model_that_int8_ruins_is_refused_with_both_figures(tmp_path):
     images, labels = mnist()
     means = (
         np.stack([images[labels == digit].mean(axis=0).ravel() for digit in range(10)], axis=1)
@@ -25,16 +25,17 @@ def test_a_model_that_int8_ruins_is_refused_with_both_figures():
     # A nearest-mean classifier whose logits ride on an offset that eight bits cannot resolve.
     model.set_weights([means, 1e5 - (means**2).sum(axis=0) / 2])
     tensors = images[:300, ..., None]
+    check = Check(
+        tensors,
+        [Prepared.of(one) for one in tensors],
+        lambda readings: np.array([int(one.text) for one in readings]) == labels[:300],
+        lambda recognizer: {},
+    )
     with pytest.raises(
         ExportError, match=r"int8 accuracy is 1?\d\.\d+% but float accuracy is [78]\d\.\d+%"
     ):
-        tflite.convert(
-            model,
-            CARD,
-            tensors,
-            [Prepared.of(one) for one in tensors],
-            [str(one) for one in labels[:300]],
-        )
+        tflite.write(model, CARD, check, tmp_path / "model.tflite")
+    assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize(
@@ -42,10 +43,8 @@ def test_a_model_that_int8_ruins_is_refused_with_both_figures():
     [(40, 2, False), (40, 8, True), (10_000, 90, False), (10_000, 110, True)],
 )
 def test_a_loss_must_be_over_a_point_and_beyond_chance(count, lost, fails):
-    before = [Reading("1", 1)] * count
-    after = [Reading("2", 1)] * lost + before[lost:]
     try:
-        check_accuracy(before, after, ["1"] * count, CARD)
+        check_accuracy(np.ones(count, bool), np.arange(count) >= lost)
     except ExportError:
         assert fails
     else:

@@ -14,8 +14,9 @@ from drawing import golden_inks, mnist
 from PIL import Image
 
 from edge import Recognizer
-from edge.recognition.frames import Frame, frame_character, frame_line
-from edge.recognizer import PRESETS
+from edge.recognition.frames import frame_character, frame_line
+from edge.runtime.card import Frame
+from edge.runtime.presets import PRESETS
 
 GOLDEN = Path(__file__).parent / "golden"
 CONFIDENCE_TOLERANCE = 0.05  # the two interpreters round differently

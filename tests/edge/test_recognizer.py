@@ -8,8 +8,8 @@ from drawing import ink, mnist, photo
 from PIL import ImageChops, ImageOps
 
 from edge import Card, InputError, Recognizer
-from edge.ink.finder import MODELS
 from edge.runtime.card import with_card
+from edge.runtime.presets import MODELS
 
 
 @pytest.fixture(scope="module")
@@ -52,8 +52,9 @@ def test_other_marks_are_not_accepted(digits, mark, paper):
 
 
 @pytest.mark.parametrize("text", ["37", "1 4", "35710"])
-def test_several_characters_point_to_numbers(digits, text):
-    assert "numbers" in digits.read(photo(ink(text, pitch=0.75))).reason
+def test_several_characters_are_refused_without_a_word_of_options(digits, text):
+    reading = digits.read(photo(ink(text, pitch=0.75)))
+    assert (reading.reason, reading.reason_code) == ("several characters", "several_characters")
 
 
 @pytest.mark.parametrize("text", ["14", "40", "10", "71"])

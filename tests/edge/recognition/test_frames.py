@@ -11,8 +11,9 @@ from PIL import Image
 from edge import Card
 from edge.imaging.pieces import find_pieces
 from edge.inputs.images import decode
-from edge.recognition.frames import Frame, frame_line
-from edge.recognition.reader import prepare
+from edge.recognition.frames import frame_line
+from edge.recognition.kinds import reader_for
+from edge.runtime.card import Frame
 
 CARD = Card(("a",), frame=Frame())
 digits = st.integers(0, 1999).map(lambda index: mnist()[0][index])
@@ -20,6 +21,10 @@ digits = st.integers(0, 1999).map(lambda index: mnist()[0][index])
 some_digits = st.integers(0, 1990).map(lambda index: mnist()[0][index : index + 7])
 symbols = st.sampled_from("013457ت")
 sides = st.integers(1, 90)
+
+
+def prepare(picture, card, shape):
+    return reader_for(card).prepare(picture, shape)
 
 
 def framed(image):

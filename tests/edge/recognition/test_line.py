@@ -121,4 +121,5 @@ def test_a_sheet_on_an_even_background_is_paper(model, text, table):
 
 
 def test_a_single_digit_model_refuses_a_negative_number():
-    assert "numbers" in Recognizer("digits").read(photo(ink("-7", 80, 6), "plain")).reason
+    reading = Recognizer("digits").read(photo(ink("-7", 80, 6), "plain"))
+    assert reading.reason_code == "several_characters"

@@ -16,7 +16,7 @@ from PIL import Image
 
 import keras_handwriting as kh
 from edge import Recognizer
-from keras_handwriting.cli import RECIPE_NAMES
+from keras_handwriting.cli.train import RECIPE_NAMES
 from keras_handwriting.data.formats.arrays import from_arrays
 from keras_handwriting.data.samples import samples_of
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 import keras_handwriting as kh
 from edge import Recognizer
-from edge.recognition.frames import Frame
+from edge.runtime.card import Frame
 from keras_handwriting.data.formats.ahcd import LETTERS
 from keras_handwriting.synthetic import arabic_shapes, digit_shapes, pen, scenes
 from keras_handwriting.synthetic.noncharacters import noncharacters, resembling

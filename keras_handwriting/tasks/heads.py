@@ -1,0 +1,29 @@
+"""Replace the last layer of a base model, for other labels."""
+
+import logging
+from collections.abc import Sequence
+
+import keras
+from keras import layers
+
+from edge import Card
+from keras_handwriting.data.examples import listed
+from keras_handwriting.store.models import StoredModel
+
+log = logging.getLogger(__name__)
+
+
+def needs_new_head(base: StoredModel, card: Card, labels: Sequence[str], forced: bool) -> bool:
+    """Whether `labels` get a head of their own. If so, the log says why."""
+    new = [label for label in labels if label not in card.labels]
+    if forced or new:
+        why = f", since it does not know {listed(new)}" if new else ""
+        log.info("Starting from %s with a new head%s", base.name, why)
+    return forced or bool(new)
+
+
+def with_new_head(model: keras.Model, outputs: int) -> keras.Model:
+    old = model.layers[-1]
+    size = {"filters" if isinstance(old, layers.Conv2D) else "units": outputs}
+    head = type(old).from_config(old.get_config() | size)
+    return keras.Model(model.input, head(old.input), name=model.name)
