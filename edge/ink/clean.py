@@ -9,6 +9,36 @@ from edge.ink.strokes import INK_LEVEL, pen_width
 THUMBNAIL = 40  # up to this size an image is taken to be one cut-out character
 _FLAT = 3  # grey levels that a flat background may vary by
 
+# Marks and strokes, against the strongest contrast.
+_MARK_DIVISOR = 25
+_PRINT_DIVISOR = 4
+_STROKE_LEVEL = 0.35
+
+# Clean images, in shares of their area.
+_THUMBNAIL_MARKED = 0.85
+_THUMBNAIL_BARE = 0.15
+_MOST_MARKED = 0.6
+_MOST_STRAY = 0.1  # of the strokes' area
+_NARROWEST_EDGE = 3  # pixels
+_WIDEST_EDGE = 12
+_SLAB_BORDER = 0.2  # of the border's length
+
+# Sheets of paper, by how much of their box they fill.
+_SMALLEST_SHEET = 12  # pixels
+_SHEET_INSET = 2
+_SHEET_FILL = 0.92
+_TILTED_SHEET_FILL = 0.6
+_TILTED_SHEET_PEN = 0.33  # of its side
+
+# Printed lines, by how much of a row they cover.
+_TILT_BANDS = 48
+_RULE_COVER = 0.9
+_BOX_SIDE_COVER = 0.75
+_BOX_INSIDE_COVER = 0.4
+_BOX_SPAN = 0.5
+_STEM_COVER = 0.6
+_TIGHT_CROP_ROWS = 0.85
+
 
 def clean_ink(pixels: Array) -> Array | None:
     """Ink from 0 to 1 whatever its colour and polarity, or None if the image needs the finder."""
@@ -16,13 +46,16 @@ def clean_ink(pixels: Array) -> Array | None:
     peak = int(contrast.max())
     if peak <= _FLAT:
         return np.zeros(contrast.shape, np.float32)
-    marked = contrast > max(_FLAT, peak // 25)
-    if max(contrast.shape) <= THUMBNAIL and np.count_nonzero(marked) < 0.85 * marked.size:
-        is_clean = np.count_nonzero(contrast <= 1) > 0.15 * marked.size or _is_crisp(
+    marked = contrast > max(_FLAT, peak // _MARK_DIVISOR)
+    if (
+        max(contrast.shape) <= THUMBNAIL
+        and np.count_nonzero(marked) < _THUMBNAIL_MARKED * marked.size
+    ):
+        is_clean = np.count_nonzero(contrast <= 1) > _THUMBNAIL_BARE * marked.size or _is_crisp(
             contrast, marked
         )
     else:
-        is_clean = _is_crisp(contrast, marked) and not _has_print(contrast > peak // 4)
+        is_clean = _is_crisp(contrast, marked) and not _has_print(contrast > peak // _PRINT_DIVISOR)
     if not is_clean:
         return None
     ink: Array = contrast * marked * np.float32(1 / peak)
@@ -33,11 +66,13 @@ def sheet_within(ink: Array) -> Box | None:
     """The inside of clean "ink" that is so solid that it may be paper on an even background."""
     solid = ink > INK_LEVEL
     box = bounds(solid) if max(ink.shape) > THUMBNAIL else None
-    if box is None or min(box.width, box.height) < 12:
+    if box is None or min(box.width, box.height) < _SMALLEST_SHEET:
         return None
     fill = np.count_nonzero(solid) / (box.width * box.height)
-    is_sheet = fill > 0.92 or (fill > 0.6 and pen_width(solid) > 0.33 * box.side)
-    return box.grown(-2, (ink.shape[1], ink.shape[0])) if is_sheet else None
+    is_sheet = fill > _SHEET_FILL or (
+        fill > _TILTED_SHEET_FILL and pen_width(solid) > _TILTED_SHEET_PEN * box.side
+    )
+    return box.grown(-_SHEET_INSET, (ink.shape[1], ink.shape[0])) if is_sheet else None
 
 
 def _contrast(pixels: Array) -> Array:
@@ -55,14 +90,16 @@ def _contrast(pixels: Array) -> Array:
 
 def _is_crisp(contrast: Array, marked: Array) -> bool:
     """Whether all faint marks hug a stroke, as soft edges do and shadows do not."""
-    strokes = contrast > int(contrast.max()) * 0.35
-    if np.count_nonzero(marked) > 0.6 * marked.size:
+    strokes = contrast > int(contrast.max()) * _STROKE_LEVEL
+    if np.count_nonzero(marked) > _MOST_MARKED * marked.size:
         return False
     # An enlarged image has edges as soft as its pen is wide.
     edges = (strokes[1:] != strokes[:-1], strokes[:, 1:] != strokes[:, :-1])
     pen = 2 * np.count_nonzero(strokes) // max(sum(map(np.count_nonzero, edges)), 1)
-    stray = np.count_nonzero(marked & ~_surroundings(strokes, min(max(int(pen), 3), 12)))
-    return bool(stray <= 0.1 * np.count_nonzero(strokes)) and not _has_slab(strokes)
+    stray = np.count_nonzero(
+        marked & ~_surroundings(strokes, min(max(int(pen), _NARROWEST_EDGE), _WIDEST_EDGE))
+    )
+    return bool(stray <= _MOST_STRAY * np.count_nonzero(strokes)) and not _has_slab(strokes)
 
 
 def _surroundings(mask: Array, reach: int) -> Array:
@@ -83,7 +120,7 @@ def _surroundings(mask: Array, reach: int) -> Array:
 def _has_slab(strokes: Array) -> bool:
     """Whether something solid lies along the border, such as a table or a hard shadow."""
     sides = (strokes[0], strokes[-1], strokes[:, 0], strokes[:, -1])
-    return sum(map(np.count_nonzero, sides)) > 0.2 * sum(map(len, sides))
+    return sum(map(np.count_nonzero, sides)) > _SLAB_BORDER * sum(map(len, sides))
 
 
 def _has_print(strokes: Array) -> bool:
@@ -96,21 +133,21 @@ def _has_print(strokes: Array) -> bool:
     sides = 0
     for marks, edge_to_edge in zip((inside, inside.T), spans, strict=True):
         cover = _cover(marks)
-        if edge_to_edge and cover.max() > 0.9:
+        if edge_to_edge and cover.max() > _RULE_COVER:
             return True
-        straight = (cover > 0.75).nonzero()[0]
-        is_open = len(straight) > 1 and cover[straight[0] : straight[-1]].min() < 0.4
-        sides += 2 * (is_open and straight[-1] - straight[0] > 0.5 * len(cover))
+        straight = (cover > _BOX_SIDE_COVER).nonzero()[0]
+        is_open = len(straight) > 1 and cover[straight[0] : straight[-1]].min() < _BOX_INSIDE_COVER
+        sides += 2 * (is_open and straight[-1] - straight[0] > _BOX_SPAN * len(cover))
     return sides == 4
 
 
 def _fills(strokes: Array) -> bool:
     """Whether writing runs from top to bottom, as in a tight crop, where a stem does so too."""
-    stems = dilate(strokes).mean(axis=0) > 0.6
-    return bool(strokes[:, ~stems].any(axis=1).mean() > 0.85)
+    stems = dilate(strokes).mean(axis=0) > _STEM_COVER
+    return bool(strokes[:, ~stems].any(axis=1).mean() > _TIGHT_CROP_ROWS)
 
 
 def _cover(strokes: Array) -> Array:
     """For each row, how much of the width is marked within a narrow band, which allows for tilt."""
-    cover: Array = dilate(max_pool(strokes, max(strokes.shape[1] // 48, 1))).mean(axis=1)
+    cover: Array = dilate(max_pool(strokes, max(strokes.shape[1] // _TILT_BANDS, 1))).mean(axis=1)
     return cover

@@ -16,6 +16,7 @@ PAPER = 128  # the input value of bare paper
 _OVERLAP = 32
 _PAPER_BLOCK = 8
 _FAINTEST_INK = 14  # grey levels; contrast is not stretched beyond this
+_CONTRAST_POWER = 0.7
 
 
 def against_paper(picture: Picture) -> Array:
@@ -45,7 +46,7 @@ def _median_5x5(pixels: Array) -> Array:
 def _curve(strongest: int) -> Array:
     """Compressive, so that faint pencil stays visible beside a black table edge."""
     differences = np.arange(-255, 256, dtype=np.float32)
-    curve = np.sign(differences) * np.minimum(np.abs(differences) / strongest, 1) ** 0.7
+    curve = np.sign(differences) * np.minimum(np.abs(differences) / strongest, 1) ** _CONTRAST_POWER
     return np.asarray(curve * 127 + PAPER + 0.5).astype(np.uint8)
 
 

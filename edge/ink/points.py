@@ -8,7 +8,8 @@ from edge.imaging.pieces import find_pieces
 from edge.ink.finder import PAPER
 
 _OUTLINE, _CORE = 45, 75  # per cent of the pen's own contrast
-_SURE = 0.85
+_SURE, _SUREST = 0.85, 0.9  # the finder's ink, and the part that gives the pen's colour
+_LARGEST_POINT = 0.25  # in character heights
 
 
 def with_points(ink: Array, levels: Array, size: float, count: int) -> Array:
@@ -16,7 +17,7 @@ def with_points(ink: Array, levels: Array, size: float, count: int) -> Array:
 
     The page has `count` characters, `size` pixels high.
     """
-    sure = levels.reshape(-1, 3).take(np.flatnonzero(ink > 0.9), axis=0)
+    sure = levels.reshape(-1, 3).take(np.flatnonzero(ink > _SUREST), axis=0)
     pen = sure.mean(axis=0) - PAPER if len(sure) else np.zeros(3)
     if not pen.any():
         return ink
@@ -27,7 +28,7 @@ def with_points(ink: Array, levels: Array, size: float, count: int) -> Array:
     if not (cores & ~dilate(found)).any():
         return ink
     spots = find_pieces(likeness > _OUTLINE)
-    is_point = np.maximum(spots.widths, spots.heights) < 0.25 * size
+    is_point = np.maximum(spots.widths, spots.heights) < _LARGEST_POINT * size
     is_point &= spots.holding(cores) & ~spots.holding(found)
     # More spots than characters are the paper's own pattern.
     if not 0 < np.count_nonzero(is_point) <= count:

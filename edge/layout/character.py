@@ -14,9 +14,52 @@ from edge.ink.finder import TILE, against_paper, find_ink
 from edge.ink.strokes import INK_LEVEL
 
 _CLEAN_SIDE = 160  # a closer look at clean ink keeps at least this many pixels
-_SMALLEST_VIEW = 96
+_SMALLEST_VIEW, _WIDE_VIEW = 96, 3 * TILE
 _FADED = 16  # grey levels; reducing may leave no more than this of a pale hairline
 _SURE_LEVEL = 0.7  # a piece that is nowhere this likely to be ink is left out
+
+# Looking closer. Sizes are shares of the picture's longer side.
+_REDUCE_FROM = 2.25  # times the size wanted
+_TINY = 0.07  # too small to make out in one tile
+_SMALL = 0.3
+_CLOSER_MARGIN = 0.8  # of the character's side, as are the next two
+_CLOSER_SHRINK = 0.6  # a closer look that finds less has lost a part
+_CLOSER_SLACK = 0.3
+_LEAST_PHOTO_MARGIN = 12  # pixels
+_CLEAN_MARGIN = 4  # pixels
+_FADED_ZOOM = 8
+
+# Choosing the main piece.
+_CENTRE_PULL = 1.5
+_CUT_OFF_WEIGHT = 0.5
+
+# Gathering its parts. From here on, figures are shares of the main piece's weight or size.
+_VISIBLE_WEIGHT = 0.003
+_ACCENT_WEIGHT = 0.35
+_STACKED_OVERLAP = 0.5  # of the piece's own width
+_LARGE_SIDE = 0.6
+_CLEAN_REACH = 1.3
+_PHOTO_REACH = 0.6
+_LARGE_REACH = 0.35
+_EDGE_REACH = 0.1
+_LARGE_EDGE_REACH = 0.03
+_SIDEWAYS_COST = 1.5  # a gap across counts for more than one downwards
+_GATHERING_ROUNDS = 3
+
+# Noticing another character.
+_LARGE_WEIGHT = 0.25
+_TALL_WEIGHT = 0.1
+_TALL_HEIGHT = 0.75
+_COMPLETE_WIDTH = 0.55  # of the main piece's height
+_BESIDE_OVERLAP = 0.1
+_NEIGHBOUR_HEIGHT = 0.5
+
+# Noticing a minus sign, in heights of the main piece.
+_MINUS_ASPECT = 2.5  # of its own height
+_MINUS_WIDTH = 0.3
+_MINUS_OFFSET = 0.2  # from half height
+_MINUS_GAP = 0.1
+_WIDEST_DIGIT = 1.5
 
 
 @dataclass(frozen=True)
@@ -42,15 +85,17 @@ def _glance(picture: Picture) -> Ink | None:
 def _in_photo(picture: Picture) -> Character | None:
     side = max(picture.image.size)
     found = _by_finder(picture)
-    if side > 3 * TILE and (found is None or found.box.side < 0.07 * side * picture.scale):
-        found = _by_finder(picture, largest=3 * TILE)  # too small to make out in one tile
-    if found is None or found.box.side > 0.3 * side * picture.scale:
+    if side > _WIDE_VIEW and (found is None or found.box.side < _TINY * side * picture.scale):
+        found = _by_finder(picture, largest=_WIDE_VIEW)
+    if found is None or found.box.side > _SMALL * side * picture.scale:
         return found
     # A small character has too few pixels in the finder's view: look again, closer.
     box = picture.from_original(found.box)
-    around = picture.cropped(box.grown(max(0.8 * box.side, 12), picture.image.size))
+    around = picture.cropped(
+        box.grown(max(_CLOSER_MARGIN * box.side, _LEAST_PHOTO_MARGIN), picture.image.size)
+    )
     closer = _by_finder(around, within=found.box)
-    if closer is None or closer.box.side < 0.6 * found.box.side:
+    if closer is None or closer.box.side < _CLOSER_SHRINK * found.box.side:
         return found
     crowded = found.crowded or closer.crowded
     return Character(closer.ink, closer.box, found.seen, found.view, closer.parts, crowded)
@@ -59,12 +104,12 @@ def _in_photo(picture: Picture) -> Character | None:
 def _overview(picture: Picture, largest: int) -> Picture:
     """Reduced by a whole factor, far quicker than resizing, where that fits `largest` well."""
     side = max(picture.image.size)
-    return picture.reduced(-(-side // largest)) if side >= 2.25 * largest else picture
+    return picture.reduced(-(-side // largest)) if side >= _REDUCE_FROM * largest else picture
 
 
 def _in_clean(picture: Picture, ink: Ink) -> Character | None:
     if ink.view is not picture and np.ptp(np.asarray(ink.view.image.convert("L"))) < _FADED:
-        finer = picture.reduced(round(ink.view.scale / picture.scale / 8))
+        finer = picture.reduced(round(ink.view.scale / picture.scale / _FADED_ZOOM))
         ink = Ink.if_clean(finer) or ink
     view, box = ink.view, bounds(ink.strength > INK_LEVEL)
     if box is None:
@@ -72,10 +117,10 @@ def _in_clean(picture: Picture, ink: Ink) -> Character | None:
     if max(view.image.size) <= THUMBNAIL:
         return Character(ink.strength, view.in_original(box), ink.strength, view)
     if view is not picture and box.side < _CLEAN_SIDE / 3:
-        around = picture.from_original(view.in_original(box.grown(4, view.image.size)))
+        around = picture.from_original(view.in_original(box.grown(_CLEAN_MARGIN, view.image.size)))
         closer = picture.cropped(around.grown(0, picture.image.size))
         ink = Ink.if_clean(closer.reduced(around.side // _CLEAN_SIDE)) or ink
-    return _chosen(ink, ink.pieces.masses > 0, reach=1.3)
+    return _chosen(ink, ink.pieces.masses > 0, reach=_CLEAN_REACH)
 
 
 def _by_finder(
@@ -88,10 +133,10 @@ def _by_finder(
     if within:  # the wider view was the better judge of what belongs to the character
         box = view.from_original(within)
         near = np.zeros_like(ink)
-        near[box.grown(0.3 * box.side, view.image.size).slices] = 1
+        near[box.grown(_CLOSER_SLACK * box.side, view.image.size).slices] = 1
         ink *= near
     found = Ink(view, ink, is_clean=False)
-    return _chosen(found, found.pieces.holding(ink > _SURE_LEVEL), reach=0.6)
+    return _chosen(found, found.pieces.holding(ink > _SURE_LEVEL), reach=_PHOTO_REACH)
 
 
 def _chosen(seen: Ink, real: Array, reach: float) -> Character | None:
@@ -108,13 +153,17 @@ def _chosen(seen: Ink, real: Array, reach: float) -> Character | None:
     chosen = _gather(pieces, weights, main, reach)
     box = pieces.around(chosen)
     sides = np.maximum(pieces.widths, pieces.heights)
-    large = (weights > 0.25 * weights[main]) & (sides > 0.6 * sides[main])
-    tall = (weights > 0.1 * weights[main]) & (pieces.heights > 0.75 * pieces.heights[main])
+    large = (weights > _LARGE_WEIGHT * weights[main]) & (sides > _LARGE_SIDE * sides[main])
+    tall = (weights > _TALL_WEIGHT * weights[main]) & (
+        pieces.heights > _TALL_HEIGHT * pieces.heights[main]
+    )
     # At the border a piece is a cut-off neighbour, unless the crop is tight or the piece complete.
-    complete = tall & (pieces.at_edge[main] | (pieces.widths > 0.55 * pieces.heights[main]))
+    complete = tall & (
+        pieces.at_edge[main] | (pieces.widths > _COMPLETE_WIDTH * pieces.heights[main])
+    )
     whole = np.where(pieces.at_edge, complete, large | tall)
-    beside = pieces.gaps(Box(*pieces.boxes[main]))[0] > -0.1 * sides[main]
-    left_out = whole & ~chosen & (pieces.heights > 0.5 * box.height)
+    beside = pieces.gaps(Box(*pieces.boxes[main]))[0] > -_BESIDE_OVERLAP * sides[main]
+    left_out = whole & ~chosen & (pieces.heights > _NEIGHBOUR_HEIGHT * box.height)
     return Character(
         pieces.cut_out(ink, chosen),
         view.in_original(box),
@@ -130,9 +179,11 @@ def _minus_signs(pieces: Pieces, main: int) -> Array:
     box = Box(*pieces.boxes[main])
     levels = (pieces.boxes[:, 1::2].mean(axis=1) - box.top) / box.height
     gaps = (box.left - pieces.boxes[:, 2]) / box.height
-    is_flat = pieces.widths > np.maximum(2.5 * pieces.heights, 0.3 * box.height)
-    is_placed = (np.abs(levels - 0.5) < 0.2) & (gaps > 0.1) & (gaps < 1) & ~pieces.at_edge
-    signs: Array = is_flat & is_placed & (box.width < 1.5 * box.height)
+    is_flat = pieces.widths > np.maximum(_MINUS_ASPECT * pieces.heights, _MINUS_WIDTH * box.height)
+    is_placed = (
+        (np.abs(levels - 0.5) < _MINUS_OFFSET) & (gaps > _MINUS_GAP) & (gaps < 1) & ~pieces.at_edge
+    )
+    signs: Array = is_flat & is_placed & (box.width < _WIDEST_DIGIT * box.height)
     return signs
 
 
@@ -140,26 +191,30 @@ def _main_piece(pieces: Pieces, weights: Array) -> int:
     """The piece that the photographer meant: large, near the middle, and not cut off."""
     size = np.array(pieces.labels.shape[::-1])
     offsets = (pieces.boxes[:, :2] + pieces.boxes[:, 2:]) / size - 1
-    central = np.exp(-1.5 * (offsets**2).sum(axis=1))
-    return int(np.argmax(weights * central * np.where(pieces.at_edge, 0.5, 1)))
+    central = np.exp(-_CENTRE_PULL * (offsets**2).sum(axis=1))
+    return int(np.argmax(weights * central * np.where(pieces.at_edge, _CUT_OFF_WEIGHT, 1)))
 
 
 def _gather(pieces: Pieces, weights: Array, main: int, reach: float) -> Array:
     """The main piece with the dots, bars and broken-off strokes around it."""
     chosen: Array = np.arange(len(pieces)) == main
     sides = np.maximum(pieces.widths, pieces.heights)
-    visible = weights > 0.003 * weights[main]
+    visible = weights > _VISIBLE_WEIGHT * weights[main]
     # Large pieces and pieces at the border may be neighbours, so they must be closer than a dot.
     # A light stroke above or below is none: quick writers join two dots into a dash.
-    stacked = pieces.gaps(Box(*pieces.boxes[main]))[0] < -0.5 * pieces.widths
-    is_accent = stacked & (weights < 0.35 * weights[main]) & ~pieces.at_edge
-    large = (sides > 0.6 * sides[main]) & ~is_accent
+    stacked = pieces.gaps(Box(*pieces.boxes[main]))[0] < -_STACKED_OVERLAP * pieces.widths
+    is_accent = stacked & (weights < _ACCENT_WEIGHT * weights[main]) & ~pieces.at_edge
+    large = (sides > _LARGE_SIDE * sides[main]) & ~is_accent
     limits = sides[main] * np.where(
-        pieces.at_edge, np.where(large, 0.03, 0.1), np.where(large, 0.35, reach)
+        pieces.at_edge,
+        np.where(large, _LARGE_EDGE_REACH, _EDGE_REACH),
+        np.where(large, _LARGE_REACH, reach),
     )
-    for _ in range(3):
+    for _ in range(_GATHERING_ROUNDS):
         across, down = pieces.gaps(pieces.around(chosen))
-        near = visible & (np.hypot(np.maximum(across, 0) * 1.5, np.maximum(down, 0)) <= limits + 1)
+        near = visible & (
+            np.hypot(np.maximum(across, 0) * _SIDEWAYS_COST, np.maximum(down, 0)) <= limits + 1
+        )
         if not (near & ~chosen).any():
             break
         chosen |= near

@@ -21,6 +21,15 @@ _CLEAN_AREA = 400_000
 _BLANK_AREA = 600_000  # a page that shows no ink at this many pixels is blank
 _LARGEST_AREA = 12_000_000
 
+# Zooming in on a photo.
+_LEAST_LONG_SIDE = 96  # pixels
+_LEAST_SHORT_SIDE = 64
+_CHARACTER_HEIGHT = 0.6  # of the usual one, for a piece to count as a character
+_POINT_ZOOM = 1.5
+_ZOOM_TO_SPARE = 1.25
+_LARGEST_ZOOM_STEP = 4
+_BLIND_ZOOM_STEP = 2.5  # while no ink shows
+
 
 @dataclass(frozen=True)
 class Line:
@@ -58,8 +67,10 @@ def _in_clean(picture: Picture, ink: Ink) -> Page:
 def _in_photo(picture: Picture) -> Page:
     """Look at ever finer scales until the characters are large enough: their size is unknown."""
     width, height = picture.image.size
-    finest = min(math.sqrt(_LARGEST_AREA / (width * height)), max(1, 96 / max(width, height)))
-    zoom = max(TILE / max(width, height), min(64 / min(width, height), 1))
+    finest = min(
+        math.sqrt(_LARGEST_AREA / (width * height)), max(1, _LEAST_LONG_SIDE / max(width, height))
+    )
+    zoom = max(TILE / max(width, height), min(_LEAST_SHORT_SIDE / min(width, height), 1))
     while True:
         zoom = min(zoom, finest)
         view = picture.resized(zoom)
@@ -67,12 +78,14 @@ def _in_photo(picture: Picture) -> Page:
         ink = Ink(view, find_ink(levels), is_clean=False)
         pieces = _without_faint(ink)
         size = character_height(pieces)
-        count = int(np.count_nonzero(pieces.heights > 0.6 * size))
+        count = int(np.count_nonzero(pieces.heights > _CHARACTER_HEIGHT * size))
         # Between characters there may be a decimal point, which needs a closer look.
-        wanted = _LEGIBLE * (1.5 if count > 1 else 1)
+        wanted = _LEGIBLE * (_POINT_ZOOM if count > 1 else 1)
         if size >= wanted or zoom == finest or (not size and ink.strength.size >= _BLANK_AREA):
             break
-        zoom *= min(1.25 * wanted / size, 4) if size else 2.5
+        zoom *= (
+            min(_ZOOM_TO_SPARE * wanted / size, _LARGEST_ZOOM_STEP) if size else _BLIND_ZOOM_STEP
+        )
     whole = with_points(ink.strength, levels, size, count)
     if whole is not ink.strength:
         ink = Ink(view, whole, is_clean=False)

@@ -14,6 +14,14 @@ from edge.runtime.card import Frame
 
 _OVERSAMPLING = 2  # pen width is adjusted at this multiple of the frame's resolution
 
+# Limits on scaling and levelling.
+_MOST_PEN_ZOOM = 1.5  # how much larger a fat pen may make a character
+_LEAST_LINE_PENS = 3  # a line's height, in pen widths
+_LONGEST_LINE = 400  # in heights
+_SLOPES = np.linspace(-0.3, 0.3, 61)[:, None]
+_LEVELLING_GAIN = 0.92  # a slope must shrink the height to this
+_FULL_INK = 0.85  # of the strongest pixel
+
 
 def frame_character(ink: Array, frame: Frame) -> Array:
     """Centre `ink` (0 is paper, 1 is ink) in a uint8 square, bright on black."""
@@ -24,7 +32,7 @@ def frame_character(ink: Array, frame: Frame) -> Array:
     (top, bottom), (left, right) = _extent(ink.max(axis=1)), _extent(ink.max(axis=0))
     side, pen = max(bottom - top, right - left), pen_width(ink)
     # Scale by the pen's path rather than its outline, so that a marker and a pencil agree.
-    scale = (frame.box - frame.thinnest_pen) / max(side - pen, side / 1.5)
+    scale = (frame.box - frame.thinnest_pen) / max(side - pen, side / _MOST_PEN_ZOOM)
     size = (frame.size, frame.size)
     return _redraw(ink, ((top + bottom) / 2, (left + right) / 2), scale, pen, size, frame)
 
@@ -40,7 +48,9 @@ def frame_line(ink: Array, frame: Frame) -> Array:
     (top, bottom), (left, right) = _extent(ink.max(axis=1)), _extent(ink.max(axis=0))
     # A lone dash is no taller than its pen, and must not be blown up to a character's height.
     pen, height = pen_width(ink), bottom - top
-    scale = (frame.box - frame.thinnest_pen) / max(height - pen, 3 * pen, (right - left) / 400)
+    scale = (frame.box - frame.thinnest_pen) / max(
+        height - pen, _LEAST_LINE_PENS * pen, (right - left) / _LONGEST_LINE
+    )
     step = frame.size // 2
     width = math.ceil((right - left) * scale / step + 1) * step
     centre = ((top + bottom) / 2, (left + right) / 2)
@@ -53,12 +63,11 @@ def _levelled(ink: Array) -> Array:
     inked = ink > INK_LEVEL
     columns = np.flatnonzero(inked.any(axis=0))
     tops, bottoms = inked.argmax(axis=0)[columns], height - inked[::-1].argmax(axis=0)[columns]
-    slopes = np.linspace(-0.3, 0.3, 61)[:, None]
-    heights = (bottoms - slopes * columns).max(axis=1) - (tops - slopes * columns).min(axis=1)
+    heights = (bottoms - _SLOPES * columns).max(axis=1) - (tops - _SLOPES * columns).min(axis=1)
     best = int(heights.argmin())
-    if width < 2 * heights[best] or heights[best] > 0.92 * heights[30]:
+    if width < 2 * heights[best] or heights[best] > _LEVELLING_GAIN * heights[len(_SLOPES) // 2]:
         return ink
-    shifts = np.rint(-slopes[best] * np.arange(width)).astype(np.intp)
+    shifts = np.rint(-_SLOPES[best] * np.arange(width)).astype(np.intp)
     shifts -= shifts.min()
     level = np.zeros((height + int(shifts.max()), width), np.float32)
     level[np.arange(height)[:, None] + shifts, np.arange(width)] = ink
@@ -91,7 +100,7 @@ def _redraw(
     fine = scale * _OVERSAMPLING
     drawn = _resampled(ink.T, shape[1] * _OVERSAMPLING, centre[1], fine)
     drawn = _resampled(drawn.T, shape[0] * _OVERSAMPLING, centre[0], fine)
-    drawn = np.minimum(drawn / max(0.85 * float(drawn.max()), 1e-6), 1)
+    drawn = np.minimum(drawn / max(_FULL_INK * float(drawn.max()), 1e-6), 1)
     wanted = min(max(pen * scale, frame.thinnest_pen), frame.thickest_pen)
     drawn = _widened(drawn, (wanted - pen * scale) * _OVERSAMPLING / 2)
     drawn = drawn[0::2] + drawn[1::2]

@@ -5,13 +5,21 @@ from PIL import Image
 
 from edge.imaging.picture import Picture
 from edge.ink.clean import clean_ink
-from edge.ink.finder import PAPER, against_paper, find_ink
-from edge.ink.strokes import pen_width
+from edge.ink.finder import PAPER, TILE, against_paper, find_ink
+from edge.ink.strokes import INK_LEVEL, pen_width
 from edge.runtime.card import InputKind
 from keras_handwriting.data.examples import Examples
 
 _LOOKED_AT = 60
+_GREY = 8  # levels by which the channels of a grey image may differ
 _SMALLEST_INPUT, _LARGEST_INPUT = 20, 64  # every recipe's layers fit the first
+
+# What looks like handwriting.
+_WIDEST_PEN = 0.24  # of the image's longer side
+_PAPER_RANGE = 36  # levels around bare paper
+_LEAST_PAPER = 0.55  # of the area, as is the next
+_LEAST_INK = 0.002
+_SURE_INK = 0.8
 
 
 def input_kind(examples: Examples) -> InputKind:
@@ -33,15 +41,15 @@ def _spread(examples: Examples) -> list[Picture]:
 
 
 def _has_colour(image: Image.Image) -> bool:
-    return image.mode == "RGB" and bool(np.ptp(np.asarray(image), axis=2).max() > 8)
+    return image.mode == "RGB" and bool(np.ptp(np.asarray(image), axis=2).max() > _GREY)
 
 
 def _is_handwriting(picture: Picture) -> bool:
     """Strokes on a flat background, or mostly bare paper on which the finder sees ink."""
-    view = picture.resized(min(128 / max(picture.image.size), 1))
+    view = picture.resized(min(TILE / max(picture.image.size), 1))
     ink = clean_ink(view.pixels)
     if ink is not None:
-        return pen_width((ink > 0.25).astype(np.float32)) < 0.24 * max(view.image.size)
+        return pen_width((ink > INK_LEVEL).astype(np.float32)) < _WIDEST_PEN * max(view.image.size)
     levels = against_paper(view)
-    bare = np.abs(levels.astype(int) - PAPER).max(axis=2) < 36
-    return bool(bare.mean() > 0.55 and (find_ink(levels) > 0.8).mean() > 0.002)
+    bare = np.abs(levels.astype(int) - PAPER).max(axis=2) < _PAPER_RANGE
+    return bool(bare.mean() > _LEAST_PAPER and (find_ink(levels) > _SURE_INK).mean() > _LEAST_INK)

@@ -26,14 +26,14 @@ def test_reads_touching_digits(numbers):
     assert numbers.read(ink("5030", 60, 6, pitch=0.58)).text == "5030"
 
 
-@pytest.mark.parametrize(
-    ("size", "pen"), [(24, 2), (50, 2), (50, 5), (150, 3), (150, 12), (300, 3)]
-)
 @pytest.mark.parametrize("paper", [None, "plain", "ruled", "squared"])
-def test_a_decimal_point_is_never_lost_silently(numbers, size, pen, paper):
-    mask = ink("3.5", size, pen, pitch=0.55)
-    reading = numbers.read(photo(mask, paper) if paper else mask)
-    assert reading.text == "3.5" or not reading.accepted
+def test_a_decimal_point_is_mostly_read_and_never_lost_silently(numbers, paper):
+    sizes_and_pens = [(24, 2), (50, 2), (50, 5), (150, 3), (150, 12), (300, 3)]
+    masks = [ink("3.5", size, pen, pitch=0.55) for size, pen in sizes_and_pens]
+    readings = [numbers.read(photo(mask, paper) if paper else mask) for mask in masks]
+    accepted = [reading.text for reading in readings if reading.accepted]
+    assert set(accepted) == {"3.5"}
+    assert len(accepted) >= 4
 
 
 def test_reads_a_sloping_page_top_to_bottom(numbers):

@@ -1,0 +1,26 @@
+import numpy as np
+import pytest
+
+import keras_handwriting as kh
+from edge import InputError, Recognizer
+from edge.runtime import presets as shipped
+from keras_handwriting.store.models import find_model
+from keras_handwriting.store.presets import PRESETS
+from keras_handwriting.tasks import task_of
+
+
+def test_the_table_has_a_row_for_each_preset_that_edge_ships():
+    assert tuple(PRESETS) == shipped.PRESETS
+
+
+@pytest.mark.parametrize("name", PRESETS)
+def test_a_preset_replays_what_it_reads(name):
+    samples, recognizer = find_model(name).replay(40), Recognizer(name)
+    readings = [recognizer.read_prepared(one) for one in samples.prepared()]
+    assert len(samples) == 40
+    assert np.mean(task_of(recognizer.card).are_right(readings, samples.labels)) > 0.7
+
+
+def test_an_unknown_name_is_an_error():
+    with pytest.raises(InputError, match=r"one of digits, .*, not 'greek'"):
+        kh.from_preset("greek")
