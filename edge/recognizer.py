@@ -2,6 +2,8 @@
 
 import os
 import re
+from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from edge.errors import InputError
@@ -24,11 +26,19 @@ class Recognizer:
 
     `model` is a preset, a run folder, a `.tflite` file or its bytes. With `pattern`, a regular
     expression, only readings that match it in full are accepted; on a page, each line must match.
+    `threshold` replaces the card's. A model of text favours `words`, such as names, in its search.
     """
 
     def __init__(
-        self, model: str | os.PathLike[str] | bytes = "digits", pattern: str | None = None
+        self,
+        model: str | os.PathLike[str] | bytes = "digits",
+        pattern: str | None = None,
+        *,
+        threshold: float | None = None,
+        words: Iterable[str] = (),
     ) -> None:
+        if threshold is not None and not 0 <= threshold <= 1:
+            raise InputError(f"threshold must be from 0 to 1, not {threshold}")
         name = "model bytes" if isinstance(model, bytes) else str(model_file(model))
         try:
             content = model if isinstance(model, bytes) else Path(name).read_bytes()
@@ -38,7 +48,9 @@ class Recognizer:
         except (re.error, OverflowError) as error:
             raise InputError(f"pattern '{pattern}' is not a regular expression: {error}") from error
         self.card: Card = read_card(content, name)
-        self._reader = reader_for(self.card)
+        if threshold is not None:
+            self.card = replace(self.card, threshold=threshold)
+        self._reader = reader_for(self.card, [words] if isinstance(words, str) else [*words])
         self._network = Network(content, name)
         self.input_shape = self._network.input_shape
         if self._network.output_size != self.card.outputs:

@@ -41,7 +41,8 @@ class Reading:
 
     `text` is "" when there is no ink. `alternatives` are the other candidates, best first. `box`
     is in pixels of the upright image. `reason` tells people why the reading was not accepted, and
-    `reason_code` tells programs. A line model also gives each line's own reading in `lines`.
+    `reason_code` tells programs. A line model also gives each line's own reading in `lines`,
+    and a line of text each word's in `words`.
     """
 
     text: str
@@ -51,6 +52,7 @@ class Reading:
     box: Box | None = None
     lines: tuple["Reading", ...] = ()
     reason_code: ReasonCode | None = None
+    words: tuple["Reading", ...] = ()
 
     @property
     def accepted(self) -> bool:
@@ -73,7 +75,10 @@ class Reading:
             ],
             "box": self.box and list(self.box),
         }
-        return fields | ({"lines": [line.as_dict() for line in self.lines]} if self.lines else {})
+        parts = {"lines": self.lines, "words": self.words}
+        return fields | {
+            key: [one.as_dict() for one in some] for key, some in parts.items() if some
+        }
 
 
 NO_INK = Reading("", 0.0).refused(ReasonCode.NO_INK)

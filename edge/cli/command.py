@@ -13,6 +13,7 @@ from edge.cli.parallel import ordered_map, usable_cores
 from edge.cli.terminal import run_command
 from edge.errors import InputError
 from edge.inputs.video import shots
+from edge.inputs.words import read_words
 from edge.outputs.printing import Printer, print_timed, printable
 from edge.recognizer import Recognizer
 from edge.runtime.presets import PRESETS
@@ -43,6 +44,13 @@ def _parser() -> argparse.ArgumentParser:
     )
     add("--format", choices=("text", "json", "csv"), default="text")
     add("--pattern", metavar="REGEX", help=r"accept only readings of this form, such as '\d{8}'")
+    add(
+        "--threshold",
+        type=float,
+        metavar="P",
+        help="accept readings from this confidence on, 0 to 1 (default: the model's own)",
+    )
+    add("--words", type=Path, metavar="FILE", help="a list of names and terms to expect in text")
     add(
         "--crop",
         type=_region,
@@ -76,8 +84,13 @@ def _region(text: str) -> tuple[int, int, int, int]:
     return left, top, right, bottom
 
 
+def _recognizer(options: argparse.Namespace) -> Recognizer:
+    words = read_words(options.words) if options.words else ()
+    return Recognizer(options.model, options.pattern, threshold=options.threshold, words=words)
+
+
 def _watch(options: argparse.Namespace) -> int:
-    recognizer = Recognizer(options.model, options.pattern)
+    recognizer = _recognizer(options)
     # Ctrl-C is the normal way to stop a camera.
     with suppress(KeyboardInterrupt), closing(shots(options.camera)) as frames:
         print_timed(steady_readings(recognizer, frames, options.crop), options.format)
@@ -87,10 +100,9 @@ def _watch(options: argparse.Namespace) -> int:
 def _read_files(options: argparse.Namespace) -> int:
     if options.explain and options.explain.is_file():
         raise InputError(f"{options.explain}: --explain takes the folder to write pictures into")
-    reader = FileReader(Recognizer(options.model, options.pattern), options.crop, options.explain)
-    show = Printer(
-        options.format, named=len(options.images) > 1 or Path(options.images[0]).is_dir()
-    )
+    reader = FileReader(_recognizer(options), options.crop, options.explain)
+    is_several = len(options.images) > 1 or Path(options.images[0]).is_dir()
+    show = Printer(options.format, is_several, reader.recognizer.card)
     skipped: Counter[str] = Counter()
     count = failures = 0
     # Pictures of files with the same name are numbered, so they must be written in order.

@@ -7,7 +7,8 @@ import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from edge.results import Reading
+from edge.results import Reading, ReasonCode
+from edge.runtime.card import Card
 
 _CSV_COLUMNS = [
     "path",
@@ -23,6 +24,7 @@ _CSV_COLUMNS = [
     "bottom",
     "error",
 ]
+_ABOUT_WORDS = (ReasonCode.LOW_CONFIDENCE, ReasonCode.UNKNOWN_CHARACTER)
 _NUMBERS = re.compile(r"-[\d.,\s-]*")
 
 
@@ -71,12 +73,26 @@ def describe(reading: Reading) -> str:
     return f"unsure ({reading.reason}{guess})"
 
 
+def with_doubts_marked(line: Reading) -> str:
+    """The best guess for a line of text, with each word to check written as [word?]."""
+    if not line.words or line.reason_code not in _ABOUT_WORDS:
+        return describe(line)
+    # Words that each just pass may not pass together; then the weakest is the one to check.
+    is_hidden = not line.accepted and all(word.accepted for word in line.words)
+    weakest = min(line.words, key=lambda word: word.confidence) if is_hidden else None
+    marked = (
+        one.text if one.accepted and one is not weakest else f"[{one.text}?]" for one in line.words
+    )
+    return printable(" ".join(marked))
+
+
 class Printer:
     """`named` puts the path before each line of text, for when there is more than one image."""
 
-    def __init__(self, style: str, named: bool) -> None:
+    def __init__(self, style: str, named: bool, card: Card) -> None:
         self._print = {"text": self._text, "json": self._json, "csv": self._csv}[style]
         self._named = named
+        self._describe = with_doubts_marked if any(map(str.isalpha, card.labels)) else describe
         self._table = csv.DictWriter(sys.stdout, _CSV_COLUMNS, lineterminator="\n")
         if style == "csv":
             self._table.writeheader()
@@ -92,7 +108,8 @@ class Printer:
             return
         name = printable(result.path) + (f" (page {result.page})" if result.page > 1 else "")
         for line in result.reading.lines or [result.reading]:
-            print(f"{name}: {describe(line)}" if self._named or result.page > 1 else describe(line))
+            text = self._describe(line)
+            print(f"{name}: {text}" if self._named or result.page > 1 else text)
 
     def _json(self, result: Result) -> None:
         fields = result.reading.as_dict() if result.reading else {"error": result.error}

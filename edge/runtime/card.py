@@ -12,7 +12,7 @@ from typing import Any, Literal
 
 from edge.errors import InputError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 CAUTIOUS_THRESHOLD = 0.97  # for a model whose confidence could not be calibrated
 _LARGEST_ENTRY = 10_000_000
 
@@ -31,8 +31,22 @@ class Frame:
 
 
 @dataclass(frozen=True)
+class TextFormat:
+    """How a model reads grey crops, `height` high and with `margin` blank columns at each end.
+
+    `language_weight` is 0 for a model that uses no language model. `confidence` weighs the evidence
+    for a word; at first it takes the network's probability as it is.
+    """
+
+    height: int = 40
+    margin: int = 8
+    language_weight: float = 0.0
+    confidence: tuple[float, ...] = (0.0, 1.0, 0.0, 0.0, 0.0, 0.0)
+
+
+@dataclass(frozen=True)
 class Card:
-    """`frame` is None for a model that takes plain pixels.
+    """A model has a `frame` for ink, or a `text` format, or neither and takes plain pixels.
 
     With `rejects`, a logit of 0 for "none of these" competes with the model's outputs.
     """
@@ -47,10 +61,11 @@ class Card:
     accuracy: dict[str, Any] = field(default_factory=dict)
     data: str = ""
     credit: str = ""
+    text: TextFormat | None = None
 
     @property
-    def input(self) -> InputKind:
-        return "ink" if self.frame else "pixels"
+    def input(self) -> InputKind | Literal["grey"]:
+        return "grey" if self.text else "ink" if self.frame else "pixels"
 
     @property
     def outputs(self) -> int:
@@ -58,7 +73,10 @@ class Card:
         return len(self.labels) + (2 if self.task == "line" else 0)
 
     def to_json(self) -> str:
-        fields = {"format_version": FORMAT_VERSION, "input": self.input} | asdict(self)
+        """In the oldest format that can hold the card, so that older runtimes still read it."""
+        fields = {"format_version": 2 if self.text else 1, "input": self.input} | asdict(self)
+        if not self.text:
+            del fields["text"]
         return json.dumps(fields, indent=2, ensure_ascii=False) + "\n"
 
     @classmethod
@@ -74,15 +92,21 @@ class Card:
                 f"{name}: the model card has format {version}, but this version reads up to "
                 f"{FORMAT_VERSION}; upgrade the package"
             )
+        if version == 1:
+            fields["text"] = None
         for key, (allowed, is_valid) in _FIELDS.items():
             if key not in fields or not is_valid(fields[key]):
                 found = repr(fields[key])[:60] if key in fields else "missing"
                 raise InputError(f"{name}: the card's '{key}' must be {allowed}, but is {found}")
-        if fields["task"] == "line" and not fields["frame"]:
-            raise InputError(f"{name}: the card of a line model needs a 'frame'")
+        if fields["task"] == "line" and not (fields["frame"] or fields["text"]):
+            raise InputError(f"{name}: the card of a line model needs a 'frame' or a 'text' format")
+        if fields["text"] and (fields["task"] != "line" or {*map(len, fields["labels"])} != {1}):
+            raise InputError(f"{name}: a 'text' format needs the task 'line', and single symbols")
         values = {key: fields[key] for key in _FIELDS}
         frame = values["frame"] and Frame(**values["frame"])
         values.update(labels=tuple(values["labels"]), frame=frame)
+        if format := values["text"]:
+            values["text"] = TextFormat(**format | {"confidence": tuple(format["confidence"])})
         return cls(**values)
 
 
@@ -129,6 +153,22 @@ def _is_frame(value: Any) -> bool:
     )
 
 
+def _is_text_format(value: Any) -> bool:
+    return (
+        isinstance(value, dict)
+        and value.keys() == asdict(TextFormat()).keys()
+        and type(value["height"]) is type(value["margin"]) is int
+        and 0 <= value["margin"] <= value["height"] <= 512
+        and _is_positive(value["height"])
+        and isinstance(value["confidence"], list)
+        and len(value["confidence"]) == len(TextFormat.confidence)
+        and all(
+            type(one) in (int, float) and abs(one) < 100
+            for one in [value["language_weight"], *value["confidence"]]
+        )
+    )
+
+
 def _are_labels(value: Any) -> bool:
     return (
         isinstance(value, list)
@@ -141,6 +181,7 @@ _FIELDS: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "labels": ("a list of different strings", _are_labels),
     "task": ("'character' or 'line'", lambda value: value in ("character", "line")),
     "frame": ("null or a frame's geometry", lambda value: value is None or _is_frame(value)),
+    "text": ("null or a text format", lambda value: value is None or _is_text_format(value)),
     "rejects": ("true or false", lambda value: isinstance(value, bool)),
     "temperature": ("a positive number", _is_positive),
     "threshold": ("above 0 and at most 1", lambda value: _is_positive(value) and value <= 1),
