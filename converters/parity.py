@@ -51,7 +51,8 @@ def keras_logits(model: keras.Model, tensors: Sequence[Array] | Array) -> list[A
             batch[:] = 0
             for row, index in zip(batch, chosen, strict=False):
                 row[:, : tensors[index].shape[1]] = tensors[index]
-            for index, output in zip(chosen, model.predict_on_batch(batch), strict=False):
+            outputs = np.asarray(model.predict_on_batch(batch), np.float32)
+            for index, output in zip(chosen, outputs, strict=False):
                 steps = tensors[index].shape[1] * output.shape[1] // width if is_resizable else 0
                 logits[index] = output[:, :steps] if is_resizable else output
     return [logits[index] for index in range(len(tensors))]

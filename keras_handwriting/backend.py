@@ -2,6 +2,7 @@
 
 import os
 from importlib.util import find_spec
+from pathlib import Path
 from types import ModuleType
 
 from edge.errors import InputError
@@ -28,3 +29,10 @@ def load_keras() -> ModuleType:
         ) from error
     module: ModuleType = keras
     return module
+
+
+def fastest_dtype() -> str:
+    """bfloat16 where it halves the time of a convolution: under TensorFlow, on recent x86."""
+    flags = Path("/proc/cpuinfo")
+    is_native = flags.exists() and "avx512_bf16" in flags.read_text()
+    return "bfloat16" if is_native and load_keras().backend.backend() == "tensorflow" else "float32"

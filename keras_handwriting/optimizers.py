@@ -5,19 +5,26 @@ from typing import Any
 import keras
 from keras import ops
 
+LARGEST_GRADIENT = 40.0  # a usual norm for CTC on a strip of text
+
 
 class ConvolutionMuon(keras.optimizers.Optimizer):  # type: ignore[misc]
     """Muon for convolution kernels and Adam for everything else.
 
     Muon replaces a kernel's update by the nearest orthogonal matrix, which reaches a given accuracy
-    in far fewer steps. Keras's own `Muon` leaves convolutions to Adam.
+    in far fewer steps. Keras's own `Muon` leaves convolutions to Adam. That matrix is found in
+    `matrix_dtype`, for which "bfloat16" is precise enough.
     """
 
     def __init__(
-        self, learning_rate: Any = 0.004, kernel_decay: float = 0.1, **options: Any
+        self,
+        learning_rate: Any = 0.004,
+        kernel_decay: float = 0.1,
+        matrix_dtype: str = "float32",
+        **options: Any,
     ) -> None:
         super().__init__(learning_rate=learning_rate, **options)
-        self.kernel_decay = kernel_decay
+        self.kernel_decay, self.matrix_dtype = kernel_decay, matrix_dtype
 
     def build(self, variables: list[Any]) -> None:
         super().build(variables)
@@ -29,8 +36,9 @@ class ConvolutionMuon(keras.optimizers.Optimizer):  # type: ignore[misc]
         self.assign(self._means[index], mean)
         if len(variable.shape) == 4 and min(variable.shape[2:]) > 4:
             matrix = ops.reshape(0.9 * mean + 0.1 * gradient, (-1, variable.shape[-1]))
+            nearest = ops.cast(_orthogonal(matrix, self.matrix_dtype), variable.dtype)
             # Sized like an Adam step, so that one learning rate serves both.
-            step = ops.reshape(_orthogonal(matrix), variable.shape) * 0.2 * max(matrix.shape) ** 0.5
+            step = ops.reshape(nearest, variable.shape) * 0.2 * max(matrix.shape) ** 0.5
         else:
             square = 0.99 * self._squares[index] + 0.01 * ops.square(gradient)
             self.assign(self._squares[index], square)
@@ -41,7 +49,8 @@ class ConvolutionMuon(keras.optimizers.Optimizer):  # type: ignore[misc]
         self.assign_sub(variable, ops.cast(learning_rate, variable.dtype) * step)
 
     def get_config(self) -> dict[str, Any]:
-        return {**super().get_config(), "kernel_decay": self.kernel_decay}
+        own = {"kernel_decay": self.kernel_decay, "matrix_dtype": self.matrix_dtype}
+        return {**super().get_config(), **own}
 
 
 def warm_cosine(peak: float, steps: int) -> keras.optimizers.schedules.LearningRateSchedule:
@@ -51,9 +60,24 @@ def warm_cosine(peak: float, steps: int) -> keras.optimizers.schedules.LearningR
     )
 
 
-def _orthogonal(matrix: Any) -> Any:
+class Ramp(keras.optimizers.schedules.LearningRateSchedule):  # type: ignore[misc]
+    """A straight line from `start` to `end` over `steps`, after a short warm-up."""
+
+    def __init__(self, start: float, end: float, steps: int, warmup: int) -> None:
+        self.start, self.end, self.steps, self.warmup = start, end, steps, warmup
+
+    def __call__(self, step: Any) -> Any:
+        step = ops.cast(step, "float32")
+        rate = self.start + (self.end - self.start) * step / self.steps
+        return rate * ops.minimum((step + 1) / self.warmup, 1)
+
+    def get_config(self) -> dict[str, Any]:
+        return {"start": self.start, "end": self.end, "steps": self.steps, "warmup": self.warmup}
+
+
+def _orthogonal(matrix: Any, dtype: str) -> Any:
     """Push all singular values towards 1 with Muon's quintic Newton-Schulz iteration."""
-    matrix = matrix / (ops.sqrt(ops.sum(ops.square(matrix))) + 1e-7)
+    matrix = ops.cast(matrix / (ops.sqrt(ops.sum(ops.square(matrix))) + 1e-7), dtype)
     for _ in range(4):
         gram = ops.matmul(ops.transpose(matrix), matrix)
         matrix = 3.4445 * matrix + ops.matmul(

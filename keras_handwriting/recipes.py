@@ -12,9 +12,10 @@ import keras
 from keras import optimizers
 
 from keras_handwriting import models
+from keras_handwriting.backend import fastest_dtype
 from keras_handwriting.models.blocks import Shape
 from keras_handwriting.models.modern import FEW_CLASSES
-from keras_handwriting.optimizers import ConvolutionMuon, warm_cosine
+from keras_handwriting.optimizers import LARGEST_GRADIENT, ConvolutionMuon, warm_cosine
 
 
 @dataclass(frozen=True)
@@ -29,11 +30,19 @@ class Recipe:
     label_smoothing: float = 0.0
     keep_best: bool = False  # end with the epoch of lowest validation loss, not the last
     settle_statistics: bool = False  # measure batch norms' statistics afresh after each epoch
-    task: str = "character"  # or "line"
+    task: str = "character"  # or "line" or "text"
+    half_precision: bool = False  # compute in bfloat16, on a processor where that is quicker
 
 
 def muon(peak: float, decay: float = 0.1) -> Callable[[int], optimizers.Optimizer]:
     return lambda steps: ConvolutionMuon(warm_cosine(peak, steps), decay)
+
+
+def quick_muon(peak: float, decay: float) -> Callable[[int], optimizers.Optimizer]:
+    """For a large network without batch norm, whose rare large gradients must be clipped."""
+    return lambda steps: ConvolutionMuon(
+        warm_cosine(peak, steps), decay, fastest_dtype(), global_clipnorm=LARGEST_GRADIENT
+    )
 
 
 def _adam(rate: float = 0.001) -> Callable[[int], optimizers.Optimizer]:
@@ -63,6 +72,16 @@ RECIPES = {
         modern("resnet", models.resnet, muon(0.006), showing(50_000), 128, 0.04),
         Recipe(
             "line", models.line_cnn, muon(0.004), showing(40_000), 16, augmentation=1.0, task="line"
+        ),
+        Recipe(
+            "text",
+            partial(models.text_cnn, widths=(24, 48, 96, 160), dilations=(1, 2, 4, 1)),
+            quick_muon(0.0015, 0.05),
+            showing(60_000),
+            12,
+            augmentation=1.0,
+            task="text",
+            half_precision=True,
         ),
         Recipe("mlp", models.mlp, _adam(), _fixed(10), 200, validation=0.2),
         # The tutorial dates from when Adadelta's rate defaulted to 1.

@@ -22,3 +22,8 @@ def print_figures(figures: dict[str, Any], task: "Task", what: str) -> None:
         else ""
     )
     print(f"Accepted   {figures['accepted']:.1%}{right}")
+    if figures.get("accepted_words"):
+        print(
+            f"Words      {figures['accepted_words']:.1%} accepted, and "
+            f"{figures['accepted_word_accuracy']:.2%} of those are right"
+        )

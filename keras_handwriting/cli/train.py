@@ -12,6 +12,7 @@ RECIPE_NAMES = (
     "default",
     "resnet",
     "line",
+    "text",
     "mlp",
     "convnet",
     "lenet",

@@ -7,6 +7,7 @@ Models take pixels in 0..255 and output logits.
 
 from keras_handwriting.models.classic import batchnorm_cnn, cifar_cnn, convnet, lenet, mlp
 from keras_handwriting.models.modern import line_cnn, resnet, small_cnn
+from keras_handwriting.models.text import text_cnn
 
 __all__ = [
     "batchnorm_cnn",
@@ -17,4 +18,5 @@ __all__ = [
     "mlp",
     "resnet",
     "small_cnn",
+    "text_cnn",
 ]

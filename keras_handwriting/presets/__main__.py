@@ -6,6 +6,7 @@ import shutil
 import sys
 from pathlib import Path
 
+from edge.recognition.language import LANGUAGE_FILE
 from edge.runtime.presets import MODELS
 from keras_handwriting.cli.running import run_with_keras
 from keras_handwriting.presets.size import Size
@@ -13,20 +14,27 @@ from keras_handwriting.presets.sources import Sources
 from keras_handwriting.store import runs
 from keras_handwriting.store.presets import PRESETS
 
-# The finder is no recogniser, so it is not in the table of presets.
-_BUILDERS = {"finder": "finder"} | {name: preset.builder for name, preset in PRESETS.items()}
+# Beside the table of presets: what the recognisers share, and `text` until its weights ship.
+_BUILDERS = {name: name for name in ("finder", "language", "text")} | {
+    name: preset.builder for name, preset in PRESETS.items()
+}
 
 
 def rebuild(name: str, data: Path, out: Path | None, install: bool, share: float = 1.0) -> None:
     builder = importlib.import_module(f"keras_handwriting.presets.{_BUILDERS[name]}")
-    run = runs.Run(out or runs.next_free(f"preset-{name}"))
+    run = runs.Run(out or runs.RUNS / f"preset-{name}")
+    if not out and run.is_started:
+        run = runs.Run(runs.next_free(run.path.name))
     runs.check_free(run.path)
     builder.build(Sources(data), run, Size(share))
+    built, shipped = run.tflite_file, MODELS / f"{name}.tflite"
+    if name == "language":
+        built, shipped = run.path / LANGUAGE_FILE.name, LANGUAGE_FILE
     if install:
-        shutil.copyfile(run.tflite_file, MODELS / f"{name}.tflite")
+        shutil.copyfile(built, shipped)
     if install and name in PRESETS:
         shutil.copyfile(run.keras_file, PRESETS[name].keras_file)
-    print(f"Wrote {run.tflite_file}")
+    print(f"Wrote {built}")
 
 
 if __name__ == "__main__":
@@ -40,9 +48,14 @@ if __name__ == "__main__":
         type=Path,
         required=True,
         metavar="FOLDER",
-        help="holds mnist/, ahcd/, omniglot/ and hijja.tar.xz",
+        help="holds the data sets that docs/presets.md lists",
     )
-    add("--out", type=Path, metavar="RUN", help="default: runs/preset-NAME")
+    add(
+        "--out",
+        type=Path,
+        metavar="RUN",
+        help="default: runs/preset-NAME; an interrupted one carries on",
+    )
     add("--install", action="store_true", help="replace the model that the package ships")
     options = vars(parser.parse_args())
     sys.exit(run_with_keras(lambda: rebuild(**options)))

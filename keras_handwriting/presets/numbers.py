@@ -7,6 +7,7 @@ import numpy as np
 
 from edge import Card, Recognizer
 from edge.imaging.arrays import Array
+from edge.recognition.beam import UNKNOWN
 from edge.recognition.frames import frame_line
 from edge.recognition.reader import Prepared
 from keras_handwriting.data.formats.ahcd import CREDIT as AHCD_CREDIT
@@ -29,7 +30,7 @@ from keras_handwriting.store.models import find_model
 from keras_handwriting.store.runs import Run
 from keras_handwriting.synthetic import digit_shapes, glyphs
 from keras_handwriting.synthetic.glyphs import Rng
-from keras_handwriting.synthetic.lines import UNKNOWN, LineWriter, number_text
+from keras_handwriting.synthetic.lines import LineWriter, number_text
 from keras_handwriting.tasks.plan import Material, Plan
 from keras_handwriting.workflows.fit import complete
 

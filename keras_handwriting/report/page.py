@@ -15,6 +15,7 @@ from keras_handwriting.data.samples import Samples, main_tensor
 from keras_handwriting.data.splits import balanced
 from keras_handwriting.metrics import Evaluation, per_class
 from keras_handwriting.report import plots
+from keras_handwriting.tasks.differences import differences
 
 _TILES = 36
 _LARGEST_TABLE = 50  # classes
@@ -71,6 +72,9 @@ def _tiles(evaluation: Evaluation, indices: Iterable[int]) -> list[dict[str, Any
             else plots.thumbnail(tensor),
             "reading": evaluation.readings[index],
             "label": evaluation.labels[index],
+            "differences": []
+            if evaluation.task.is_classifier or evaluation.right[index]
+            else differences(evaluation.readings[index].text, evaluation.labels[index]),
             "right": evaluation.right[index],
             "name": evaluation.names[index] if evaluation.names else f"image {index + 1}",
         }

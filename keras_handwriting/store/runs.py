@@ -84,7 +84,7 @@ class Run:
 
     def finish(self, metrics: dict[str, Any]) -> None:
         self.write("metrics.json", metrics)
-        self.checkpoint_file.unlink()
+        self.checkpoint_file.unlink(missing_ok=True)
         for leftover in self.path.glob(".partial-*"):
             shutil.rmtree(leftover)
 

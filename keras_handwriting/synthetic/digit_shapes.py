@@ -3,7 +3,7 @@
 from edge.imaging.arrays import Array
 from keras_handwriting.synthetic.glyphs import Rng, distorted, from_knots
 
-_SHAPES = {
+SHAPES = {
     "0": [
         "40 12 05 18 49 77 84 71 40",
         "50 22 15 28 49 77 84 61 31",
@@ -105,5 +105,5 @@ _SHAPES = {
 
 def digit(label: str, rng: Rng, slant: float | None = None) -> Array:
     """One of the shapes of the digit `label`, in a new hand each time."""
-    points = from_knots(_SHAPES[label][rng.integers(len(_SHAPES[label]))], rng)
+    points = from_knots(SHAPES[label][rng.integers(len(SHAPES[label]))], rng)
     return distorted(points * (rng.uniform(0.6, 1.0), 1), rng, slant)

@@ -10,12 +10,12 @@ from edge.imaging.boxes import Box, bounds
 from edge.imaging.picture import Picture
 from edge.imaging.pieces import find_pieces
 from edge.layout.lines import find_lines
+from edge.recognition.beam import UNKNOWN
 from edge.recognition.frames import frame_line
 from edge.runtime.card import Frame
 from keras_handwriting.synthetic import digit_shapes, glyphs, pen, scenes
 from keras_handwriting.synthetic.glyphs import Rng
 
-UNKNOWN = "\ufffd"  # in a label: a character that is none of the model's
 _DIGITS = "0123456789"
 
 

@@ -5,9 +5,10 @@ from keras_handwriting.data.examples import listed
 from keras_handwriting.tasks.character import CharacterTask
 from keras_handwriting.tasks.line import LineTask
 from keras_handwriting.tasks.task import Task
+from keras_handwriting.tasks.text import TextTask
 
 # A card belongs to the first task that owns it.
-TASKS: dict[str, Task] = {task.name: task for task in (CharacterTask(), LineTask())}
+TASKS: dict[str, Task] = {task.name: task for task in (CharacterTask(), TextTask(), LineTask())}
 
 
 def task_named(name: str) -> Task:

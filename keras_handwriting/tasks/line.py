@@ -9,10 +9,10 @@ from typing import Any
 
 import keras
 import numpy as np
-from rapidfuzz.distance import Levenshtein
 
 from edge import Card, InputError, Reading
 from edge.imaging.arrays import Array
+from edge.recognition.beam import UNKNOWN
 from edge.recognition.frames import frame_line
 from edge.runtime.card import Frame, InputKind
 from keras_handwriting import losses
@@ -24,10 +24,11 @@ from keras_handwriting.recipes import RECIPES, Recipe, muon, showing
 from keras_handwriting.store.models import StoredModel
 from keras_handwriting.synthetic import glyphs, pen
 from keras_handwriting.synthetic.glyphs import Rng
-from keras_handwriting.synthetic.lines import UNKNOWN
+from keras_handwriting.synthetic.writing.strips import PIXELS_PER_STEP, steps_needed
+from keras_handwriting.tasks.differences import error_rate
 from keras_handwriting.tasks.heads import needs_new_head, with_new_head
 from keras_handwriting.tasks.plan import Material, Plan
-from keras_handwriting.tasks.strips import PIXELS_PER_STEP, steps_needed, strip_batches, strip_width
+from keras_handwriting.tasks.strips import strip_batches, strip_width
 from keras_handwriting.tasks.task import Task
 
 _SCRIBBLES = 600
@@ -42,7 +43,7 @@ _FINE_TUNING = replace(
 class LineTask(Task):
     name = "line"
     is_classifier = False
-    implied_recipe = "line"
+    implied_recipes = ("line",)
     error_rates = ("character",)
 
     def plan_new(self, train: Examples, recipe: Recipe | None, kind: InputKind | None) -> Plan:
@@ -128,11 +129,15 @@ class LineTask(Task):
     def figures(self, readings: Sequence[Reading], labels: Sequence[str]) -> dict[str, float]:
         truths = [self.comparable(label) for label in labels]
         texts = [self.comparable(reading.text) for reading in readings]
-        edits = sum(map(Levenshtein.distance, truths, texts))
-        return {"character_error_rate": edits / sum(map(len, truths))}
+        return {"character_error_rate": error_rate(truths, texts)}
 
 
 def _symbols(examples: Examples) -> tuple[str, ...]:
+    check_one_line_each(examples)
+    return in_natural_order("".join(examples.required_labels()).replace(" ", ""))
+
+
+def check_one_line_each(examples: Examples) -> None:
     for index, label in enumerate(examples.required_labels()):
         if "|" in label:
             raise InputError(
@@ -145,4 +150,3 @@ def _symbols(examples: Examples) -> tuple[str, ...]:
                 "script, "
                 "but line models read only from left to right"
             )
-    return in_natural_order("".join(examples.required_labels()).replace(" ", ""))

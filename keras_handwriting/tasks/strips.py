@@ -4,7 +4,6 @@ The network is fully convolutional, so a strip is read like one long line. That 
 padding, and the backend compiles the step once.
 """
 
-import itertools
 from collections.abc import Iterator
 
 import numpy as np
@@ -14,14 +13,9 @@ from edge import Card
 from keras_handwriting import augmentation
 from keras_handwriting.data.batches import Batch, shuffled
 from keras_handwriting.data.samples import Samples
+from keras_handwriting.synthetic.writing.strips import PIXELS_PER_STEP, steps_needed
 
-PIXELS_PER_STEP = 4
 _STRIP = 320
-
-
-def steps_needed(label: str) -> int:
-    """CTC takes a step for each character, and a blank between repeats."""
-    return len(label) + sum(a == b for a, b in itertools.pairwise(label))
 
 
 def strip_width(pools: list[Samples]) -> int:

@@ -27,7 +27,7 @@ class Task(ABC):
 
     name: str  # as a recipe states it
     is_classifier: bool  # whether a reading is one label, not a string of them
-    implied_recipe: str | None = None  # one that may be named beside a base model, to no effect
+    implied_recipes: tuple[str, ...] = ()  # these may be named beside a base model, to no effect
     error_rates: tuple[str, ...] = ()  # each has the figure UNIT_error_rate, such as "character"
 
     def owns(self, card: Card) -> bool:
@@ -85,6 +85,12 @@ class Task(ABC):
         """An epoch's figures beside accuracy. A recipe's `keep_best` needs "val_loss"."""
         return {}
 
+    def own_calibration(
+        self, model: keras.Model, card: Card, validation: Samples, rejects: Sequence[Array]
+    ) -> Card | None:
+        """The calibrated card, if a temperature and a threshold do not suit this task."""
+        return None
+
     def comparable(self, text: str) -> str:
         """A label or a reading without the differences that do not count."""
         return text
@@ -95,6 +101,6 @@ class Task(ABC):
             [self.comparable(one.text) == self.comparable(label) for one, label in pairs]
         )
 
-    def figures(self, readings: Sequence[Reading], labels: Sequence[str]) -> dict[str, float]:
+    def figures(self, readings: Sequence[Reading], labels: Sequence[str]) -> dict[str, Any]:
         """An evaluation's figures beside accuracy and acceptance."""
         return {}

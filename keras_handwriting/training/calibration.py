@@ -27,6 +27,8 @@ def calibrated(
     model: keras.Model, card: Card, validation: Samples, noncharacters: Sequence[Array]
 ) -> Card:
     """The card with a temperature and a threshold fitted to validation data, if there is enough."""
+    if own := task_of(card).own_calibration(model, card, validation, noncharacters):
+        return own
     if len(validation) < FEWEST_IMAGES:
         return replace(card, threshold=max(card.threshold, CAUTIOUS_THRESHOLD), calibrated=False)
     real = validation.some(_MOST_IMAGES)

@@ -9,11 +9,13 @@ import numpy as np
 
 from converters.parity import keras_logits
 from edge.imaging.arrays import Array
+from keras_handwriting.backend import fastest_dtype
 from keras_handwriting.data.samples import Samples, decode_each
 from keras_handwriting.tasks import task_of
 from keras_handwriting.tasks.plan import Material, Plan
 from keras_handwriting.training.loop import Epoch, train
 from keras_handwriting.training.networks import (
+    compute_in,
     copy_weights,
     settle_statistics,
     starting_model,
@@ -42,6 +44,8 @@ def train_model(
     log.info("Recipe: %s, %s parameters, under %s", recipe.name, f"{model.count_params():,}", where)
 
     result = uncompiled(model)  # on one device, so it also does the validating
+    if recipe.half_precision:
+        compute_in(model, fastest_dtype())
     watched, seen = material.validation.some(_WATCHED), material.train.some(_SEEN)
 
     def validate() -> Epoch:

@@ -21,6 +21,12 @@ def uncompiled(model: keras.Model) -> keras.Model:
     return copy
 
 
+def compute_in(model: keras.Model, dtype: str) -> None:
+    """Make a model's layers compute in `dtype`. Their weights stay float32."""
+    for layer in model.layers:
+        layer.dtype_policy = dtype if dtype == "float32" else f"mixed_{dtype}"
+
+
 def copy_weights(source: keras.Model, target: keras.Model) -> None:
     """Layer by layer, since freezing a layer changes the order of a model's weights."""
     for original, layer in zip(source.layers, target.layers, strict=True):

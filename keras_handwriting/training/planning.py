@@ -52,8 +52,8 @@ def _from_base(
     if card is None or not (base.run or base.preset):
         raise InputError(f"{base.name}: --from takes a preset or a run folder")
     task = task_of(card)
-    if recipe and recipe.name != task.implied_recipe:
+    if recipe and recipe.name not in task.implied_recipes:
         raise InputError(f"--from keeps the network of {base.name}; leave out --recipe")
-    if kind not in (None, card.input):
+    if kind not in (None, card.input, "ink" if card.text else None):
         raise InputError(f"{base.name} takes {card.input} input; leave out --input {kind}")
     return task.plan_from(train, base, card, new_head)

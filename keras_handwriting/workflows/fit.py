@@ -27,6 +27,7 @@ from keras_handwriting.store.settings import check_unchanged, digest_of, resumed
 from keras_handwriting.tasks.plan import Material, Plan
 from keras_handwriting.training.calibration import calibrated
 from keras_handwriting.training.course import train_model
+from keras_handwriting.training.loop import Epoch
 from keras_handwriting.training.material import gather
 from keras_handwriting.training.planning import make_plan
 from keras_handwriting.workflows.checks import RANGE_SAMPLES, check_on
@@ -130,8 +131,18 @@ def _prepare(options: dict[str, Any]) -> tuple[str, Plan, Material, TestSplit | 
 
 
 def complete(run: Run, plan: Plan, material: Material, test: TestSplit | None = None) -> None:
+    deliver(run, plan, material, *train_model(plan, material, run.checkpoint_file), test)
+
+
+def deliver(
+    run: Run,
+    plan: Plan,
+    material: Material,
+    model: keras.Model,
+    history: list[Epoch],
+    test: TestSplit | None = None,
+) -> None:
     """Fill the run's folder. The test split is only measured, after everything is decided."""
-    model, history = train_model(plan, material, run.checkpoint_file)
     validation = material.validation
     card = calibrated(model, plan.card, validation, material.held_noncharacters)
     typical = material.train.spread(_STORED_SAMPLES) + material.replay.spread(_STORED_SAMPLES)

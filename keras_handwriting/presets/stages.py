@@ -1,0 +1,104 @@
+"""Train a text model for hours, in stages that each can be interrupted and carried on."""
+
+import itertools
+import json
+import logging
+import math
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import keras
+
+from converters.files import replacing
+from converters.parity import keras_logits
+from keras_handwriting import losses
+from keras_handwriting.backend import fastest_dtype
+from keras_handwriting.data.samples import Samples
+from keras_handwriting.optimizers import LARGEST_GRADIENT, ConvolutionMuon, Ramp
+from keras_handwriting.synthetic.writing.strips import Source, strip_batches
+from keras_handwriting.tasks.differences import error_rate
+from keras_handwriting.training.loop import Epoch, train
+from keras_handwriting.training.networks import compute_in, copy_weights, uncompiled
+
+_EPOCH = 500  # steps between checkpoints
+_WARMUP = 60
+_DECAY = 0.05
+log = logging.getLogger(__name__)
+
+
+class Stage(NamedTuple):
+    """`sources` is given the model as the stage before left it."""
+
+    sources: Callable[[keras.Model], dict[Source, float]]
+    steps: int
+    first_rate: float
+    last_rate: float
+
+
+def train_in_stages(
+    model: keras.Model,
+    labels: Sequence[str],
+    stages: Sequence[Stage],
+    strips: tuple[int, int, int],
+    watched: Mapping[str, Samples],
+    folder: Path,
+) -> list[Epoch]:
+    """Train `model` on batches of the shape `strips`, and return each epoch's figures.
+
+    `folder` keeps each stage's result, so a second call carries on where the first was stopped.
+    """
+    history: list[Epoch] = []
+    for number, stage in enumerate(stages, 1):
+        weights, figures = (folder / f"stage-{number}.{kind}" for kind in ("keras", "json"))
+        if not figures.exists():
+            log.info("Stage %d of %d", number, len(stages))
+            checkpoint = folder / f"stage-{number}.npz"
+            epochs = _train(model, labels, stage, number, strips, watched, checkpoint)
+            with replacing(weights) as scratch:
+                model.save(scratch)
+            with replacing(figures) as scratch:
+                scratch.write_text(json.dumps(epochs))
+            checkpoint.unlink()
+        model.load_weights(weights)
+        history += json.loads(figures.read_text())
+    return history
+
+
+def _train(
+    model: keras.Model,
+    labels: Sequence[str],
+    stage: Stage,
+    seed: int,
+    strips: tuple[int, int, int],
+    watched: Mapping[str, Samples],
+    checkpoint: Path,
+) -> list[Epoch]:
+    learner, dtype = uncompiled(model), fastest_dtype()
+    copy_weights(model, learner)
+    compute_in(learner, dtype)
+    sources = stage.sources(learner)
+    rate = Ramp(stage.first_rate, stage.last_rate, stage.steps, _WARMUP)
+    optimizer = ConvolutionMuon(rate, _DECAY, dtype, global_clipnorm=LARGEST_GRADIENT)
+    learner.compile(optimizer, losses.ctc)
+    epochs = math.ceil(stage.steps / _EPOCH)
+    history = train(
+        learner,
+        partial(strip_batches, sources, labels, strips),
+        epochs=epochs,
+        steps=stage.steps // epochs,
+        seed=seed,
+        validate=lambda: {name: _errors(learner, labels, one) for name, one in watched.items()},
+        checkpoint=checkpoint,
+    )
+    copy_weights(learner, model)
+    return history
+
+
+def _errors(model: keras.Model, labels: Sequence[str], samples: Samples) -> float:
+    """The network's own character error rate: its likeliest path, without a language model."""
+    paths = (logits[0].argmax(axis=-1) for logits in keras_logits(model, samples.tensors))
+    letters = [*(label.strip() for label in labels), "", ""]
+    texts = ["".join(letters[index] for index, _ in itertools.groupby(path)) for path in paths]
+    return error_rate([label.replace(" ", "") for label in samples.labels], texts)

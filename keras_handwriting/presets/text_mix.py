@@ -1,0 +1,82 @@
+"""The kinds of line that `text` trains on, and the share of each."""
+
+import itertools
+import string
+from collections.abc import Mapping, Sequence
+
+from keras_handwriting.presets.text_sources import RealLine, TextSources
+from keras_handwriting.synthetic.glyphs import Rng
+from keras_handwriting.synthetic.writing import lines
+from keras_handwriting.synthetic.writing.font_hand import FontHand
+from keras_handwriting.synthetic.writing.glyph_hand import GlyphHand
+from keras_handwriting.synthetic.writing.pen_hand import PenHand
+from keras_handwriting.synthetic.writing.spliced_hand import Pieces, SplicedHand
+from keras_handwriting.synthetic.writing.strips import Source, repeating
+from keras_handwriting.synthetic.writing.texts import Texts
+from keras_handwriting.synthetic.writing.written import Hand, pick, weighted
+
+ALPHABET = (
+    f" {string.digits}{string.ascii_letters}"
+    "!\"#$%&'()*+,-./:;<=>?@[\\]^_{}~€£°§«»¿¡"
+    "àáâãäåæçèéêëìíîïñòóôõöøùúûüÿœßÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜŒ"
+)
+# Shares are of lines, not of characters: single words and numbers are short.
+_REAL = {"csafe-words": 11.0, "dhsd": 6, "poilus": 4, "mss": 1.5, "peraire": 0.7}
+SPLICED = {"csafe-words": 8.0, "dhsd": 4, "poilus": 3.5, "mss": 0.7}
+
+
+def real(some: Sequence[RealLine]) -> Source:
+    return repeating([line.ink for line in some], [line.label for line in some])
+
+
+def cells(some: Sequence[RealLine]) -> dict[Source, float]:
+    return {real(some): 4} if some else {}
+
+
+def spliced_lines(sources: TextSources, writers: Mapping[str, list[Pieces]]) -> dict[Source, float]:
+    """`writers` has the pieces of each writer of each collection."""
+    texts = Texts(sources.sentences, ALPHABET)
+    anyone: Pieces = {}
+    for pieces in itertools.chain(*writers.values()):
+        for run in (run for run in pieces if len(run) == 1):
+            anyone.setdefault(run, []).extend(pieces[run])
+
+    def text(rng: Rng) -> str:
+        return weighted(rng, {texts.prose: 8.0, texts.word: 1, texts.name: 1})(rng)
+
+    def source(some: list[Pieces]) -> Source:
+        return lines.written_by(lambda rng: SplicedHand(pick(rng, some), anyone, rng), text, 0.8)
+
+    return {source(some): SPLICED[name] for name, some in writers.items() if some}
+
+
+def text_lines(sources: TextSources) -> dict[Source, float]:
+    texts = Texts(sources.sentences, ALPHABET)
+
+    def by_word(rng: Rng) -> Hand:
+        return FontHand(sources.handwriting_fonts, rng, by_letter=False)
+
+    def by_letter(rng: Rng) -> Hand:
+        return FontHand(sources.handwriting_fonts, rng, by_letter=True)
+
+    def printer(rng: Rng) -> Hand:
+        return pick(rng, sources.print_fonts).draw
+
+    def in_capitals(rng: Rng) -> Hand:
+        return GlyphHand({**sources.capitals, **pick(rng, sources.digit_writers)}, rng)
+
+    return {
+        **{real(sources.lines[name]): share for name, share in _REAL.items()},
+        lines.written_by(PenHand, texts.any, 0.7): 17,
+        lines.written_by(by_word, texts.any): 7,
+        lines.written_by(by_letter, texts.any, combs=0.08): 6,
+        lines.written_by(in_capitals, texts.capitals, combs=0.2): 2,
+        lines.written_by(in_capitals, lines.form_entry, combs=0.08): 15,
+        lines.written_by(PenHand, lines.form_entry, 0.7, combs=0.08): 5,
+        lines.written_by(by_letter, lines.form_entry, combs=0.08): 3,
+        lines.written_by(printer, texts.any, 0.1): 2.2,
+        lines.written_by(printer, lines.form_entry, 0.1): 0.8,
+        lines.foreign(sources.foreign_fonts): 1.2,
+        lines.doodles: 0.8,
+        lines.blank: 1.5,
+    }
