@@ -17,6 +17,7 @@ class ReasonCode(StrEnum):
     UNKNOWN_CHARACTER = "unknown_character"
     SIDEWAYS = "sideways"
     PATTERN_MISMATCH = "pattern_mismatch"
+    UNFAMILIAR = "unfamiliar"
 
 
 _REASONS = {
@@ -27,6 +28,7 @@ _REASONS = {
     ReasonCode.UNKNOWN_CHARACTER: "has characters that this model does not know",
     ReasonCode.SIDEWAYS: "the writing may be sideways",
     ReasonCode.PATTERN_MISMATCH: "does not match {pattern}",
+    ReasonCode.UNFAMILIAR: "unlike the pictures that this model was trained on",
 }
 
 

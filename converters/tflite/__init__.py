@@ -1,20 +1,23 @@
 """Write a Keras model as a full-int8 TFLite file."""
 
-import os
-import subprocess
 import sys
 import tempfile
 from dataclasses import replace
 from pathlib import Path
 
+import cloudpickle
 import keras
-import numpy as np
 
+from converters import tethered
 from converters.files import replacing
+from converters.inventory import custom_objects
 from converters.parity import Check, check_accuracy, keras_readings
 from edge import Card, InputError, Recognizer
 from edge.imaging.arrays import Array
 from edge.runtime.card import with_card
+
+_CONVERTER = "converters.tflite._quantize:quantize"
+_ENVIRONMENT = {"KERAS_BACKEND": "tensorflow", "CUDA_VISIBLE_DEVICES": ""}
 
 
 def write(model: keras.Model, card: Card, check: Check, path: Path) -> Card:
@@ -41,19 +44,25 @@ def quantize(model: keras.Model, samples: Array) -> bytes:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         model.save(folder / "model.keras")
-        np.save(folder / "samples.npy", samples)
-        result = subprocess.run(
-            [sys.executable, "-m", "converters.tflite._quantize", scratch],
-            env=os.environ | {"KERAS_BACKEND": "tensorflow", "CUDA_VISIBLE_DEVICES": ""},
-            capture_output=True,
-            text=True,
-            errors="replace",
-            check=False,
-        )
-        if result.returncode:
-            lines = result.stderr.strip().splitlines() or [f"exit status {result.returncode}"]
+        arguments = (samples, _pickled_custom_objects(model))
+        if errors := tethered.call(_CONVERTER, folder, arguments, _ENVIRONMENT):
+            lines = errors.splitlines()
             cause = next((line for line in reversed(lines) if "error" in line.lower()), lines[-1])
             raise InputError(
                 f"{model.name}: TensorFlow could not convert it to int8: {cause[:300]}"
             )
         return (folder / "model.tflite").read_bytes()
+
+
+def _pickled_custom_objects(model: keras.Model) -> bytes:
+    """The user's own classes go as code, since importing their script would run it again."""
+    objects = custom_objects(model)
+    modules = filter(None, {sys.modules.get(one.__module__) for one in objects.values()})
+    scripts = [one for one in modules if "site-packages" not in getattr(one, "__file__", "")]
+    for script in scripts:
+        cloudpickle.register_pickle_by_value(script)
+    try:
+        return bytes(cloudpickle.dumps(objects))
+    finally:
+        for script in scripts:
+            cloudpickle.unregister_pickle_by_value(script)

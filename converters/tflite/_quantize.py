@@ -1,11 +1,11 @@
-"""The TensorFlow process behind `converters.tflite`: python -m converters.tflite._quantize FOLDER.
+"""The TensorFlow process behind `converters.tflite`.
 
 It has a process to itself because the converter only works under the TensorFlow backend, writes
 pages of logs, and sometimes aborts.
 """
 
 import itertools
-import sys
+import pickle
 from collections import Counter
 from pathlib import Path
 
@@ -13,22 +13,27 @@ import keras
 import numpy as np
 import tensorflow as tf
 
+from edge.imaging.arrays import Array
 
-def quantize(folder: Path) -> None:
-    """Convert `model.keras`, calibrated on `samples.npy`, to `model.tflite`."""
-    model = keras.saving.load_model(folder / "model.keras", compile=False)
+_SIGNATURE, _INPUT, _OUTPUT = "serving_default", "image", "logits"
+
+
+def quantize(folder: Path, samples: Array, custom_objects: bytes) -> None:
+    """Convert `model.keras`, calibrated on `samples`, to `model.tflite`."""
+    objects = pickle.loads(custom_objects)
+    model = keras.saving.load_model(folder / "model.keras", objects, compile=False)
     _equalise(model)
-    samples = np.load(folder / "samples.npy").astype(np.float32)
+    samples = samples.astype(np.float32)
     # With both extremes among the samples, the input's scale is 1: callers pass raw pixels.
     samples[0].flat[[0, -1]] = 0, 255
 
     archive = keras.export.ExportArchive()
     archive.track(model)
-    signature = [tf.TensorSpec((1, *samples.shape[1:]), tf.float32)]
-    archive.add_endpoint("serve", lambda x: model(x, training=False), input_signature=signature)
+    signature = [tf.TensorSpec((1, *samples.shape[1:]), tf.float32, _INPUT)]
+    archive.add_endpoint(_SIGNATURE, lambda x: {_OUTPUT: model(x, training=False)}, signature)
     archive.write_out(str(folder / "saved"), verbose=False)
 
-    converter = tf.lite.TFLiteConverter.from_saved_model(str(folder / "saved"), ["serve"])
+    converter = tf.lite.TFLiteConverter.from_saved_model(str(folder / "saved"), [_SIGNATURE])
     converter.optimizations = [tf.lite.Optimize.DEFAULT]
     converter.representative_dataset = lambda: ([sample[None]] for sample in samples)
     converter.target_spec.supported_ops = [tf.lite.OpsSet.TFLITE_BUILTINS_INT8]
@@ -62,7 +67,3 @@ def _equalise(model: keras.Model) -> None:
             norm.moving_mean.assign(norm.moving_mean.numpy() * np.abs(scale))
             norm.moving_variance.assign(np.full_like(scale, 1 - norm.epsilon))
             norm.gamma.assign(np.sign(scale))
-
-
-if __name__ == "__main__":
-    quantize(Path(sys.argv[1]))

@@ -14,6 +14,8 @@ from edge.errors import InputError
 
 FORMAT_VERSION = 2
 CAUTIOUS_THRESHOLD = 0.97  # for a model whose confidence could not be calibrated
+_TRAITS = 17  # that describe a picture
+_SINCE_FORMAT_2 = ["text", "familiar"]
 _LARGEST_ENTRY = 10_000_000
 
 TaskName = Literal["character", "line"]
@@ -45,6 +47,14 @@ class TextFormat:
 
 
 @dataclass(frozen=True)
+class Familiar:
+    """The pictures that a `pixels` model knows: an ellipsoid in the space of their traits."""
+
+    centre: tuple[float, ...]
+    axes: tuple[tuple[float, ...], ...]
+
+
+@dataclass(frozen=True)
 class Card:
     """A model has a `frame` for ink, or a `text` format, or neither and takes plain pixels.
 
@@ -62,6 +72,7 @@ class Card:
     data: str = ""
     credit: str = ""
     text: TextFormat | None = None
+    familiar: Familiar | None = None
 
     @property
     def input(self) -> InputKind | Literal["grey"]:
@@ -74,9 +85,9 @@ class Card:
 
     def to_json(self) -> str:
         """In the oldest format that can hold the card, so that older runtimes still read it."""
-        fields = {"format_version": 2 if self.text else 1, "input": self.input} | asdict(self)
-        if not self.text:
-            del fields["text"]
+        unused = [key for key in _SINCE_FORMAT_2 if not getattr(self, key)]
+        fields = {"format_version": 1 if unused == _SINCE_FORMAT_2 else 2, "input": self.input}
+        fields |= {key: value for key, value in asdict(self).items() if key not in unused}
         return json.dumps(fields, indent=2, ensure_ascii=False) + "\n"
 
     @classmethod
@@ -92,8 +103,7 @@ class Card:
                 f"{name}: the model card has format {version}, but this version reads up to "
                 f"{FORMAT_VERSION}; upgrade the package"
             )
-        if version == 1:
-            fields["text"] = None
+        fields |= {key: None for key in _SINCE_FORMAT_2 if version == 1 or key not in fields}
         for key, (allowed, is_valid) in _FIELDS.items():
             if key not in fields or not is_valid(fields[key]):
                 found = repr(fields[key])[:60] if key in fields else "missing"
@@ -107,6 +117,8 @@ class Card:
         values.update(labels=tuple(values["labels"]), frame=frame)
         if format := values["text"]:
             values["text"] = TextFormat(**format | {"confidence": tuple(format["confidence"])})
+        if known := values["familiar"]:
+            values["familiar"] = Familiar(tuple(known["centre"]), tuple(map(tuple, known["axes"])))
         return cls(**values)
 
 
@@ -169,6 +181,21 @@ def _is_text_format(value: Any) -> bool:
     )
 
 
+def _is_familiar(value: Any) -> bool:
+    return (
+        isinstance(value, dict)
+        and value.keys() == {"centre", "axes"}
+        and isinstance(value["axes"], list)
+        and len(value["axes"]) == _TRAITS
+        and all(
+            isinstance(row, list)
+            and len(row) == _TRAITS
+            and all(type(one) in (int, float) and abs(one) < math.inf for one in row)
+            for row in [value["centre"], *value["axes"]]
+        )
+    )
+
+
 def _are_labels(value: Any) -> bool:
     return (
         isinstance(value, list)
@@ -182,6 +209,7 @@ _FIELDS: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "task": ("'character' or 'line'", lambda value: value in ("character", "line")),
     "frame": ("null or a frame's geometry", lambda value: value is None or _is_frame(value)),
     "text": ("null or a text format", lambda value: value is None or _is_text_format(value)),
+    "familiar": ("null or a centre with axes", lambda value: value is None or _is_familiar(value)),
     "rejects": ("true or false", lambda value: isinstance(value, bool)),
     "temperature": ("a positive number", _is_positive),
     "threshold": ("above 0 and at most 1", lambda value: _is_positive(value) and value <= 1),

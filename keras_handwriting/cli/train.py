@@ -52,7 +52,6 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 def run(**options: Any) -> None:
     from keras_handwriting import devices
     from keras_handwriting.tasks import task_of
-    from keras_handwriting.training.calibration import FEWEST_IMAGES
     from keras_handwriting.workflows.fit import fit
 
     trained = fit(**options)
@@ -60,11 +59,12 @@ def run(**options: Any) -> None:
         return
     metrics, card = trained.metrics, trained.card
     print_figures(metrics, task_of(card), f"{metrics['split']} images")
-    if not card.calibrated:
-        print(
-            f"Confidence not calibrated: under {FEWEST_IMAGES} validation images, so the threshold "
-            f"is a cautious {card.threshold}"
-        )
+    if metrics["split"] == "training":
+        print("Untested   too few images to set any aside; expect less from new ones")
+    if kept := metrics.get("replayed"):
+        print(f"Kept       {kept['accuracy']:.2%} of {kept['count']} samples of the base model")
+    if note := metrics["calibration_note"]:
+        print(f"Confidence not calibrated: {note}")
     print(f"Model      {trained.tflite_file} ({metrics['tflite_bytes'] / 1000:.0f} KB)")
     print(f"Report     {trained.report_file}")
     folder = str(trained.path) if len(trained.path.parts) > 1 else f"./{trained.path}"

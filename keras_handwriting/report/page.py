@@ -32,7 +32,7 @@ def write_report(
     confidences = np.array([reading.confidence for reading in evaluation.readings])
     mistakes = [index for index in np.argsort(-confidences).tolist() if not evaluation.right[index]]
     history = figures.get("history")
-    shown = samples.take(range(min(len(samples), _TILES))) if samples else Samples([], [])
+    shown = samples.spread(_TILES) if samples else Samples([], [])
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__name__.rpartition(".")[0], ""),
         autoescape=True,

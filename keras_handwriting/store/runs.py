@@ -5,10 +5,13 @@ import json
 import os
 import shutil
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import filelock
 import numpy as np
 
 from converters.files import replacing
@@ -88,6 +91,11 @@ class Run:
         for leftover in self.path.glob(".partial-*"):
             shutil.rmtree(leftover)
 
+    def discard(self) -> None:
+        """Free the folder of a run whose training came to nothing."""
+        for file in (self.checkpoint_file, self.path / "settings.json"):
+            file.unlink(missing_ok=True)
+
     def write_samples(self, **splits: Samples) -> None:
         """Each split's inputs lie side by side in one array, since lines differ in width."""
         arrays: dict[str, Any] = {}
@@ -115,6 +123,26 @@ class Run:
             return dict(json.loads((self.path / name).read_bytes()))
         except (ValueError, TypeError) as error:
             raise InputError(f"{self.path / name}: damaged ({error})") from error
+
+
+@contextmanager
+def claimed(run: Run) -> Iterator[None]:
+    """Keep other processes out of a run's folder. The claim ends with this one, even by a kill."""
+    run.path.mkdir(parents=True, exist_ok=True)
+    lock = filelock.FileLock(run.path / ".lock", blocking=False)
+    try:
+        lock.acquire()
+    except filelock.Timeout as error:
+        raise InputError(
+            f"{run.path}: another run is writing to it; wait for that, or choose another --out"
+        ) from error
+    try:
+        yield
+    finally:
+        if run.is_finished or not run.is_started:
+            with suppress(OSError):  # Windows removes it on release
+                os.unlink(lock.lock_file)
+        lock.release()
 
 
 def check_free(out: str | os.PathLike[str]) -> None:

@@ -35,7 +35,8 @@ class Plan:
 @dataclass(frozen=True)
 class Material:
     train: Samples
-    validation: Samples
+    validation: Samples  # of the user's own; a model that is adapted may have none
     replay: Samples = field(default_factory=lambda: Samples([], []))
     noncharacters: list[Array] = field(default_factory=list)  # to train on
     held_noncharacters: list[Array] = field(default_factory=list)  # to calibrate on
+    held_replay: Samples = field(default_factory=lambda: Samples([], []))  # shows what was kept

@@ -15,7 +15,8 @@ from keras_handwriting.data.samples import Samples, decode_each
 from keras_handwriting.tasks import task_of
 
 FEWEST_IMAGES = 100
-_LOWEST_THRESHOLD, _HIGHEST_THRESHOLD = 0.9, 0.99
+_THRESHOLDS: list[float] = np.arange(0.9, 0.991, 0.005).round(3).tolist()
+_FEWEST_ACCEPTED = 20  # to accept next to nothing shows nothing
 _WANTED_PRECISION = 0.99
 _TOLERATED_NONCHARACTERS = 0.03
 _MOST_IMAGES = 3000
@@ -48,14 +49,34 @@ def calibrated(
 
     temperature = float(minimize_scalar(surprise, bounds=_TEMPERATURES, options={"xatol": 0.02}).x)
     threshold = _threshold(*outcomes(temperature), len(real))
-    return replace(card, temperature=round(temperature, 3), threshold=threshold, calibrated=True)
+    return replace(
+        card,
+        temperature=round(temperature, 3),
+        threshold=threshold or _THRESHOLDS[-1],
+        calibrated=threshold is not None,
+    )
 
 
-def _threshold(confidence: Array, right: Array, real: int) -> float:
+def calibration_note(card: Card, images: int) -> str | None:
+    """Why a card that was tried on so many validation `images` is not calibrated, if it is not."""
+    if card.calibrated:
+        return None
+    if images < FEWEST_IMAGES:
+        cautious = f"the threshold is a cautious {card.threshold}"
+        return f"under {FEWEST_IMAGES} validation images, so {cautious}"
+    return (
+        "no threshold kept the mistakes out, so check the readings that are accepted at "
+        f"{card.threshold}, or train on more data"
+    )
+
+
+def _threshold(confidence: Array, right: Array, real: int) -> float | None:
     """The lowest threshold at which accepted readings are right and non-characters stay out."""
-    for threshold in np.arange(_LOWEST_THRESHOLD, _HIGHEST_THRESHOLD, 0.005).round(3).tolist():
+    for threshold in _THRESHOLDS:
         accepted = confidence >= threshold
-        precise = right[accepted].sum() >= _WANTED_PRECISION * accepted[:real].sum()
+        precise = right[accepted].sum() >= _WANTED_PRECISION * max(
+            accepted[:real].sum(), _FEWEST_ACCEPTED
+        )
         if precise and accepted[real:].sum() <= _TOLERATED_NONCHARACTERS * (len(right) - real):
-            return float(threshold)
-    return _HIGHEST_THRESHOLD
+            return threshold
+    return None

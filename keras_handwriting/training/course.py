@@ -1,5 +1,6 @@
 """Train the model of a plan on prepared samples."""
 
+import itertools
 import logging
 import math
 from pathlib import Path
@@ -19,11 +20,13 @@ from keras_handwriting.training.networks import (
     copy_weights,
     settle_statistics,
     starting_model,
+    statistics_lag,
     uncompiled,
 )
 
 _MOST_EPOCHS = 25  # by default; on small sets an epoch is then several passes
 _WATCHED, _SEEN = 2000, 512  # validation and training images that each epoch is measured on
+_SETTLING_BATCHES = 4
 log = logging.getLogger(__name__)
 
 
@@ -47,11 +50,15 @@ def train_model(
     if recipe.half_precision:
         compute_in(model, fastest_dtype())
     watched, seen = material.validation.some(_WATCHED), material.train.some(_SEEN)
+    settling = np.stack(seen.tensors) if recipe.settle_statistics else None
+    if settling is None and statistics_lag(model, epochs * steps):
+        typical = itertools.islice(batches(np.random.default_rng(plan.seed)), _SETTLING_BATCHES)
+        settling = np.concatenate([images for images, _ in typical])
 
     def validate() -> Epoch:
         copy_weights(model, result)
-        if recipe.settle_statistics:
-            settle_statistics(result, np.stack(seen.tensors))
+        if settling is not None:
+            settle_statistics(result, settling)
             with devices.scope():
                 copy_weights(result, model)
         return _validate(result, plan, watched, seen)
@@ -68,6 +75,7 @@ def train_model(
         devices=devices,
     )
     copy_weights(model, result)
+    result.trainable = True
     return result, history
 
 
@@ -79,8 +87,9 @@ def _validate(model: keras.Model, plan: Plan, validation: Samples, seen: Samples
         readings = decode_each(plan.card, samples.tensors, logits)
         return float(task.are_right(readings, samples.labels).mean())
 
+    figures = {"accuracy": accuracy(seen, keras_logits(model, seen.tensors))}
+    if not validation:
+        return figures
     logits = keras_logits(model, validation.tensors)
-    return {
-        "accuracy": accuracy(seen, keras_logits(model, seen.tensors)),
-        "val_accuracy": accuracy(validation, logits),
-    } | task.validation_figures(plan, validation, logits)
+    figures["val_accuracy"] = accuracy(validation, logits)
+    return figures | task.validation_figures(plan, validation, logits)

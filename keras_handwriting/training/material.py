@@ -14,6 +14,7 @@ from keras_handwriting.tasks import task_of
 from keras_handwriting.tasks.plan import Material, Plan
 from keras_handwriting.tasks.task import Task
 
+_HELD_REPLAY = 23  # one in so many; a prime, since stored samples take the labels in turn
 log = logging.getLogger(__name__)
 
 
@@ -28,10 +29,10 @@ def gather(plan: Plan, examples: Examples) -> Material:
         parts = _unseen_validation(samples, *parts, plan.base.run)
     train, validation = map(samples.take, parts)
     replay = task.replay(plan, plan.base) if plan.base and plan.adapts else Samples([], [])
-    if not validation:  # one image a class, to adapt a model: its replayed samples stand in
-        cut = len(replay) // 60
-        validation, replay = replay.take(range(cut)), replay.take(range(cut, len(replay)))
-    if not validation:
+    held = range(0, len(replay), _HELD_REPLAY)
+    held_replay = replay.take(held)
+    replay = replay.take(index for index in range(len(replay)) if index not in held)
+    if not (validation or replay):
         raise InputError(
             f"{examples.source}: too few usable images to set one aside for validation"
         )
@@ -44,7 +45,7 @@ def gather(plan: Plan, examples: Examples) -> Material:
 
     rejects = task.rejects(plan, train, replay, np.random.default_rng(plan.seed))
     cut = len(rejects) // 10
-    return Material(train, validation, replay, rejects[cut:], rejects[:cut])
+    return Material(train, validation, replay, rejects[cut:], rejects[:cut], held_replay)
 
 
 def _unseen_validation(

@@ -1,11 +1,18 @@
 """The network that a run starts with, new or trained, and the copy that it saves."""
 
+from functools import partial
+from typing import Any
+
 import keras
+import numpy as np
 from keras import layers
 
+from converters.inventory import all_layers, custom_objects
 from edge.imaging.arrays import Array
 from keras_handwriting.tasks import task_of
 from keras_handwriting.tasks.plan import Plan
+
+_FORGOTTEN = 1e-6  # the starting variance of 1 can be a thousand times the true one
 
 
 def starting_model(plan: Plan) -> keras.Model:
@@ -15,10 +22,9 @@ def starting_model(plan: Plan) -> keras.Model:
 
 
 def uncompiled(model: keras.Model) -> keras.Model:
-    """The same network, fully trainable, to save without this package's optimiser and loss."""
-    copy = keras.Model.from_config(model.get_config())
-    copy.trainable = True
-    return copy
+    """The same network with new weights, to save without this package's optimiser and loss."""
+    with keras.saving.custom_object_scope(custom_objects(model)):
+        return type(model).from_config(model.get_config())
 
 
 def compute_in(model: keras.Model, dtype: str) -> None:
@@ -33,15 +39,33 @@ def copy_weights(source: keras.Model, target: keras.Model) -> None:
         layer.set_weights(original.get_weights())
 
 
-def settle_statistics(model: keras.Model, images: Array) -> None:
-    """Measure each batch norm's statistics on `images`, in place of its running averages.
+def statistics_lag(model: keras.Model, steps: int) -> bool:
+    """Whether some batch norm's running averages still hold their start after so many steps."""
+    return any(norm.momentum**steps > _FORGOTTEN for norm in _norms(model) if norm.trainable)
 
-    Those lag behind the weights, which can cost tens of points from one epoch to the next.
+
+def settle_statistics(model: keras.Model, images: Array) -> None:
+    """Measure each trainable batch norm's statistics on `images`, in place of its running averages.
+
+    Those lag behind the weights, which can cost tens of points, and in a short run all accuracy.
     """
-    for layer in model.layers:
-        if isinstance(layer, layers.BatchNormalization):
-            before = keras.Model(model.inputs[0], layer.input)
-            values = keras.ops.convert_to_numpy(before(images.astype("float32")))
-            values = values.reshape(-1, values.shape[-1])
-            layer.moving_mean.assign(values.mean(axis=0, dtype="float64"))
-            layer.moving_variance.assign(values.var(axis=0, dtype="float64"))
+    norms = [norm for norm in _norms(model) if norm.trainable]
+    for norm in norms:
+        norm.call = partial(_measure, norm)
+    try:
+        model(images.astype("float32"), training=False)
+    finally:
+        for norm in norms:
+            del norm.call
+
+
+def _measure(norm: layers.BatchNormalization, inputs: Any, **options: Any) -> Any:
+    values = np.moveaxis(keras.ops.convert_to_numpy(inputs), norm.axis, -1)
+    values = values.reshape(-1, values.shape[-1])
+    norm.moving_mean.assign(values.mean(axis=0, dtype="float64"))
+    norm.moving_variance.assign(values.var(axis=0, dtype="float64"))
+    return type(norm).call(norm, inputs, training=False)
+
+
+def _norms(model: keras.Model) -> list[layers.BatchNormalization]:
+    return [one for one in all_layers(model) if isinstance(one, layers.BatchNormalization)]

@@ -38,7 +38,9 @@ def make_plan(
     if base:
         data += f", from {base.preset.name if base.preset else base.card and base.card.data}"
     credit = "; ".join(filter(None, [dataset.train.credit, plan.card.credit]))
-    return replace(plan, card=replace(plan.card, data=data, credit=credit, accuracy={}))
+    return replace(
+        plan, card=replace(plan.card, data=data, credit=credit, accuracy={}, familiar=None)
+    )
 
 
 def _from_base(

@@ -20,7 +20,8 @@ from keras_handwriting.store.foreign import INPUT_SCALES, adopt
 from keras_handwriting.store.models import ModelSource, StoredModel, find_model
 from keras_handwriting.store.runs import Run
 from keras_handwriting.tasks import task_of
-from keras_handwriting.workflows.checks import RANGE_SAMPLES, check_on
+from keras_handwriting.training.familiarity import MOST_DESCRIBED, with_familiar
+from keras_handwriting.workflows.checks import check_on
 
 _MOST_CHECKED = 3000
 _PRESET_SAMPLES = 32
@@ -67,6 +68,8 @@ def export(
         evaluate = partial(measure, card, held_out.prepared(), held_out.labels, network)
         return check_on(card, typical, held_out, "export check", evaluate)
 
+    if card.familiar is None and card.input == "pixels" and (dataset or stored.run):
+        card = with_familiar(card, samples()[0])
     if stored.card is None:
         _check_above_chance(network, card, samples()[1], stored.name, input_scale)
     title = Path(stored.name).resolve().name
@@ -107,10 +110,10 @@ def _samples(
         return samples_of(chosen, card, network.input_shape[1:])[0]
 
     if dataset and dataset.test and dataset.test.labels:
-        return some(dataset.train, RANGE_SAMPLES), some(dataset.test, _MOST_CHECKED)
+        return some(dataset.train, MOST_DESCRIBED), some(dataset.test, _MOST_CHECKED)
     if dataset:
-        samples = some(dataset.train, RANGE_SAMPLES + _MOST_CHECKED)
-        cut = min(RANGE_SAMPLES, -(-len(samples) // 3))
+        samples = some(dataset.train, MOST_DESCRIBED + _MOST_CHECKED)
+        cut = -(-len(samples) // 2)
         return samples.take(range(cut)), samples.take(range(cut, len(samples))) or samples
     if stored.run:
         return stored.run.samples("train"), stored.run.samples("validation")

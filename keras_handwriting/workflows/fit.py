@@ -2,6 +2,7 @@
 
 import logging
 import os
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -25,8 +26,10 @@ from keras_handwriting.store.models import ModelSource, find_model
 from keras_handwriting.store.runs import Run
 from keras_handwriting.store.settings import check_unchanged, digest_of, resumed_options, storable
 from keras_handwriting.tasks.plan import Material, Plan
-from keras_handwriting.training.calibration import calibrated
+from keras_handwriting.training.calibration import calibrated, calibration_note
+from keras_handwriting.training.chance import shortfall
 from keras_handwriting.training.course import train_model
+from keras_handwriting.training.familiarity import with_familiar
 from keras_handwriting.training.loop import Epoch
 from keras_handwriting.training.material import gather
 from keras_handwriting.training.planning import make_plan
@@ -88,25 +91,43 @@ def fit(
         raise InputError("the processes differ in their data or options; give each the same")
 
     settings = {"options": storable(options), "backend": keras.backend.backend(), "data": digest}
-    with team.together():
-        if run:
-            check_unchanged(run, settings)
-        elif team.is_first_process:
-            run = Run(Path(out) if out else runs.next_free(name))
-            run.write("settings.json", settings)
-    run = Run(Path(os.fsdecode(team.gather(os.fsencode(run.path) if run else b"")[0])))
-    try:
+    with ExitStack() as claim:
         with team.together():
             if team.is_first_process:
-                complete(run, plan, material, test_split)
-            else:
-                train_model(plan, material, checkpoint=None)
-    except KeyboardInterrupt:
-        log.warning(
-            "Stopped. To carry on from the last finished epoch, add: --resume --out %s", run.path
-        )
-        raise
+                run = run or Run(Path(out) if out else runs.next_free(name))
+                claim.enter_context(runs.claimed(run))
+                _start(run, settings, resume)
+        run = Run(Path(os.fsdecode(team.gather(os.fsencode(run.path) if run else b"")[0])))
+        try:
+            with team.together():
+                if team.is_first_process:
+                    _train_and_deliver(run, plan, material, test_split)
+                else:
+                    train_model(plan, material, checkpoint=None)
+        except KeyboardInterrupt:
+            log.warning(
+                "Stopped. To carry on from the last finished epoch, add: --resume --out %s",
+                run.path,
+            )
+            raise
     return run
+
+
+def _start(run: Run, settings: dict[str, Any], resume: bool) -> None:
+    """The folder is checked again, since another run may have used it while the data was read."""
+    if resume:
+        check_unchanged(runs.unfinished(run.path, {}), settings)
+    else:
+        runs.check_free(run.path)
+        run.write("settings.json", settings)
+
+
+def _train_and_deliver(run: Run, plan: Plan, material: Material, test: TestSplit | None) -> None:
+    model, history = train_model(plan, material, run.checkpoint_file)
+    if problem := shortfall(model, plan.card, material):
+        run.discard()
+        raise InputError(f"{run.path}: no model was written, since {problem}")
+    deliver(run, plan, material, model, history, test)
 
 
 def _prepare(options: dict[str, Any]) -> tuple[str, Plan, Material, TestSplit | None]:
@@ -143,22 +164,25 @@ def deliver(
     test: TestSplit | None = None,
 ) -> None:
     """Fill the run's folder. The test split is only measured, after everything is decided."""
-    validation = material.validation
+    validation, kept = material.validation, material.held_replay
     card = calibrated(model, plan.card, validation, material.held_noncharacters)
     typical = material.train.spread(_STORED_SAMPLES) + material.replay.spread(_STORED_SAMPLES)
+    card = with_familiar(card, typical)
     with replacing(run.keras_file) as scratch:
         model.save(scratch)
     run.write("card.json", card.to_json())
-    run.write_samples(train=typical, validation=validation.spread(_STORED_SAMPLES))
+    run.write_samples(train=typical, validation=(validation or kept).spread(_STORED_SAMPLES))
 
     log.info("Exporting to int8 and checking the file")
-    images, labels, names = test or TestSplit(validation.prepared(), validation.labels)
+    own = validation or material.train
+    split = "test" if test else "validation" if validation else "training"
+    images, labels, names = test or TestSplit(own.prepared(), own.labels)
     floats = measure(card, images, labels, model, None, names)
     rejects = material.noncharacters[: RANGE_SAMPLES // 10]
     ranges = Samples(rejects, [""] * len(rejects)) + typical
     # A few validation images would not show a loss on the labels that a base model knew.
     checked = validation + material.replay.spread(_CHECKED_REPLAY)
-    check = check_on(card, ranges, checked, "test" if test else "validation", floats.with_int8)
+    check = check_on(card, ranges, checked, split, floats.with_int8)
     try:
         card = tflite.write(model, card, check, run.tflite_file)
     except InputError as error:
@@ -172,8 +196,12 @@ def deliver(
         "parameters": model.count_params(),
         "train_seconds": round(sum(epoch["seconds"] for epoch in history), 1),
         "tflite_bytes": run.tflite_file.stat().st_size,
+        "calibration_note": calibration_note(card, len(validation)),
         "history": history,
     }
+    if kept:
+        replayed = measure(card, kept.prepared(), kept.labels, None, run.recognizer())
+        metrics["replayed"] = {"count": len(kept), "accuracy": replayed.accuracy}
     evaluation = floats.with_int8(run.recognizer())
-    write_report(run.report_file, run.path.resolve().name, evaluation, metrics, typical)
+    write_report(run.report_file, run.path.resolve().name, evaluation, metrics, material.train)
     run.finish(metrics)

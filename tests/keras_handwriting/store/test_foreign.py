@@ -88,6 +88,7 @@ def keras2(tmp_path):
 def test_a_keras_2_cnn_exports_to_int8(keras2, tmp_path):
     path = kh.export(keras2, "tflite", tmp_path / "old.tflite", DATA, input_scale="0..1")
     assert Recognizer(path).card.input == "pixels"
+    assert Recognizer(path).read(255 - DATA[0][0]).reason_code == "unfamiliar"
     assert kh.evaluate(path, DATA).accuracy > 0.72
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from edge import Card
 from keras_handwriting.data.samples import Samples
-from keras_handwriting.training.calibration import calibrated
+from keras_handwriting.training.calibration import calibrated, calibration_note
 
 CARD = Card(("a", "b"))
 LEVELS = 10  # pixel levels to a logit
@@ -30,7 +30,6 @@ def calibrate(*groups, noncharacters=()):
 @pytest.mark.parametrize("temperature", [0.7, 1, 2.5])
 def test_the_temperature_undoes_too_much_or_too_little_confidence(temperature):
     card = calibrate((temperature * np.log(4), 160, 40), (temperature * np.log(19), 190, 10))
-    assert card.calibrated
     assert card.temperature == pytest.approx(temperature, rel=0.05)
 
 
@@ -45,9 +44,21 @@ def test_flawless_validation_does_not_call_for_certainty():
 def test_the_threshold_is_the_lowest_that_keeps_errors_out(doubtful, noncharacters):
     card = calibrate(doubtful, (9, 600, 0), noncharacters=noncharacters)
     confidence = 1 / (1 + np.exp(-2.9 / card.temperature))
+    assert card.calibrated
     assert 0.9 < confidence < card.threshold <= confidence + 0.005
 
 
 def test_too_few_images_leave_a_cautious_card():
     card = calibrate((3, 80, 19))
     assert (card.calibrated, card.temperature, card.threshold) == (False, 1, 0.97)
+
+
+@pytest.mark.parametrize(
+    ("group", "noncharacters"),
+    [((20, 970, 30), ()), ((1, 140, 60), ()), ((9, 200, 0), [9] * 20)],
+    ids=["sure and wrong", "never sure", "sure of non-characters"],
+)
+def test_a_card_is_not_calibrated_if_no_threshold_meets_the_aim(group, noncharacters):
+    card = calibrate(group, noncharacters=noncharacters)
+    assert (card.calibrated, card.threshold) == (False, 0.99)
+    assert "no threshold" in calibration_note(card, 200)
