@@ -28,6 +28,7 @@ class Evaluation:
     floats: Sequence[Reading] | None
     model: keras.Model | None = None
     names: Sequence[str] | None = None
+    unreadable: Sequence[str] = ()  # the names of images that were left out
 
     def with_int8(self, recognizer: Recognizer) -> "Evaluation":
         return replace(self, int8=[recognizer.read_prepared(image) for image in self.images])

@@ -11,6 +11,7 @@ from edge.errors import InputError
 from edge.imaging.picture import Picture
 from edge.inputs.folders import is_image_name, walk
 from edge.inputs.images import holds_image, pages
+from edge.inputs.limits import OUT_OF_MEMORY
 from edge.outputs.printing import Result
 from edge.recognition.reader import Prepared
 from edge.recognizer import Recognizer, Region
@@ -38,20 +39,26 @@ class FileReader:
     explain: Path | None = None
 
     def __call__(self, path: str) -> list[Result]:
-        """A result for each page, up to the first error."""
-        results: list[Result] = []
+        """A result for each page."""
+        return [self._result(path, page, number) for number, page in enumerate(pages(path), 1)]
+
+    def _result(self, path: str, page: Picture | InputError, number: int) -> Result:
+        if isinstance(page, InputError):
+            return Result(path, page=number, error=str(page))
         try:
-            for picture in pages(path):
-                prepared = self.recognizer.prepare(picture, self.crop)
-                reading = self.recognizer.read_prepared(prepared)
-                if self.explain:
-                    _save_explanation(self.explain, path, picture, prepared, reading)
-                reading = with_advice(reading, self.recognizer.card)
-                results.append(Result(path, reading, len(results) + 1))
-        except InputError as error:
-            message = str(error) if str(error).startswith(path) else f"{path}: {error}"
-            results.append(Result(path, page=len(results) + 1, error=message))
-        return results
+            prepared = self.recognizer.prepare(page, self.crop)
+            reading = self.recognizer.read_prepared(prepared)
+            if self.explain:
+                _save_explanation(self.explain, path, page, prepared, reading)
+        except (InputError, MemoryError) as error:
+            cause = str(error) if isinstance(error, InputError) else OUT_OF_MEMORY
+            return Result(path, page=number, error=f"{path}: {cause.removeprefix(f'{path}: ')}")
+        return Result(path, with_advice(reading, self.recognizer.card), number)
+
+
+def killed(path: str) -> list[Result]:
+    """The result for a file that ended the process which read it."""
+    return [Result(path, error=f"{path}: its reader was killed; it may be {OUT_OF_MEMORY}")]
 
 
 def _save_explanation(

@@ -4,11 +4,11 @@ import argparse
 import sys
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 from edge.camera import steady_readings
-from edge.cli.batch import FileReader, expand
+from edge.cli.batch import FileReader, expand, killed
 from edge.cli.parallel import ordered_map, usable_cores
 from edge.cli.terminal import run_command
 from edge.errors import InputError
@@ -24,11 +24,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     options = parser.parse_intermixed_args(argv)
     if bool(options.images) == bool(options.camera):
         parser.error("give images or folders, or else --camera")
-    if options.camera and options.explain:
-        parser.error("--explain is for image files, not --camera")
     if options.jobs is not None and options.jobs < 1:
         parser.error("--jobs must be at least 1")
-    return run_command(lambda: _watch(options) if options.camera else _read_files(options))
+    return run_command(lambda: _run(options))
+
+
+def _run(options: argparse.Namespace) -> int:
+    if options.explain and options.explain.is_file():
+        raise InputError(f"{options.explain}: --explain takes the folder to write pictures into")
+    return _watch(options) if options.camera else _read_files(options)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -69,7 +73,7 @@ def _parser() -> argparse.ArgumentParser:
         nargs="?",
         const="auto",
         metavar="SOURCE",
-        help="pi, a USB camera's number, a stream's URL or a video file (default: pi, or else 0)",
+        help="pi, a USB camera's number, a URL or a video file (default: pi, or else 0)",
     )
     return parser
 
@@ -92,14 +96,18 @@ def _recognizer(options: argparse.Namespace) -> Recognizer:
 def _watch(options: argparse.Namespace) -> int:
     recognizer = _recognizer(options)
     # Ctrl-C is the normal way to stop a camera.
-    with suppress(KeyboardInterrupt), closing(shots(options.camera)) as frames:
-        print_timed(steady_readings(recognizer, frames, options.crop), options.format)
+    with suppress(KeyboardInterrupt), ExitStack() as stack:
+        viewfinder = None
+        if options.explain:
+            from edge.outputs.viewfinder import Viewfinder  # fonts are slow to import
+
+            viewfinder = stack.enter_context(closing(Viewfinder(options.explain, options.crop)))
+        frames = stack.enter_context(closing(shots(options.camera)))
+        print_timed(steady_readings(recognizer, frames, options.crop, viewfinder), options.format)
     return 0
 
 
 def _read_files(options: argparse.Namespace) -> int:
-    if options.explain and options.explain.is_file():
-        raise InputError(f"{options.explain}: --explain takes the folder to write pictures into")
     reader = FileReader(_recognizer(options), options.crop, options.explain)
     is_several = len(options.images) > 1 or Path(options.images[0]).is_dir()
     show = Printer(options.format, is_several, reader.recognizer.card)
@@ -107,7 +115,7 @@ def _read_files(options: argparse.Namespace) -> int:
     count = failures = 0
     # Pictures of files with the same name are numbered, so they must be written in order.
     jobs = 1 if options.explain else options.jobs or usable_cores()
-    for results in ordered_map(reader, expand(options.images, skipped), jobs):
+    for results in ordered_map(reader, expand(options.images, skipped), jobs, killed):
         for result in results:
             show(result)
             count += 1

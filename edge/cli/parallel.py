@@ -5,10 +5,11 @@ import os
 import signal
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any, TypeVar
+from collections.abc import Callable, Generator, Iterable, Iterator
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from edge.errors import InputError
+if TYPE_CHECKING:
+    from concurrent.futures import Future
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -23,11 +24,15 @@ def usable_cores() -> int:
 
 
 def ordered_map(
-    work: Callable[[Item], Outcome], items: Iterable[Item], jobs: int
+    work: Callable[[Item], Outcome],
+    items: Iterable[Item],
+    jobs: int,
+    killed: Callable[[Item], Outcome],
 ) -> Iterator[Outcome]:
     """`map(work, items)` in `jobs` processes, if there are enough items to repay starting them.
 
-    Threads would not do: NumPy holds the interpreter's lock on arrays this small.
+    Threads would not do: NumPy holds the interpreter's lock on arrays this small. An item that
+    ends its process, even when it runs alone, has the outcome `killed(item)`.
     """
     items = iter(items)
     first = list(itertools.islice(items, _WORTH_STARTING if jobs > 1 else 0))
@@ -36,18 +41,34 @@ def ordered_map(
         yield from map(work, items)
         return
 
+    chunks = iter(lambda: list(itertools.islice(items, _CHUNK)), [])
+    # No more chunks at a time than this, so that memory stays flat.
+    while lost := (yield from _until_killed(work, chunks, jobs, 3 * jobs)):
+        singles = ([item] for item in lost)
+        while culprit := (yield from _until_killed(work, singles, 1, 1)):
+            yield killed(culprit[0])
+
+
+def _until_killed(
+    work: Callable[[Item], Outcome], chunks: Iterator[list[Item]], jobs: int, most: int
+) -> Generator[Outcome, None, list[Item]]:
+    """The outcomes, with `most` chunks under way. Returns the items that a dead worker cost."""
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor  # slow to import
 
     pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(work,))
-    chunks = iter(lambda: list(itertools.islice(items, _CHUNK)), [])
-    coming = (pool.submit(_work_on, chunk) for chunk in chunks)
+    taken: deque[list[Item]] = deque()
+    waiting: deque[Future[list[Outcome]]] = deque()
     try:
-        waiting = deque(itertools.islice(coming, 3 * jobs))  # no more, so that memory stays flat
-        while waiting:
+        while True:
+            for chunk in itertools.islice(chunks, most - len(taken)):
+                taken.append(chunk)
+                waiting.append(pool.submit(_work_on, chunk))
+            if not waiting:
+                return []
             yield from waiting.popleft().result()
-            waiting.extend(itertools.islice(coming, 1))
-    except BrokenProcessPool as error:
-        raise InputError("a worker was killed, perhaps for lack of memory; try --jobs 1") from error
+            taken.popleft()
+    except BrokenProcessPool:
+        return [item for chunk in taken for item in chunk]
     finally:
         pool.shutdown(cancel_futures=True)
 

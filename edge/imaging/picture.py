@@ -65,4 +65,7 @@ class Picture:
     def cropped(self, box: Box) -> "Picture":
         left, top = self.origin
         origin = (left + box.left * self.scale, top + box.top * self.scale)
-        return Picture(self.image.crop(box), self.scale, origin)
+        # `crop` would refuse a part of a large photo that is above Pillow's limit on pixels.
+        part = Image.new(self.image.mode, (box.width, box.height))
+        part.paste(self.image, (-box.left, -box.top))
+        return Picture(part, self.scale, origin)

@@ -1,17 +1,16 @@
-"""Frames from a USB camera, a stream, a video file or the Raspberry Pi camera."""
+"""Frames from a USB camera, a URL, a video file or the Raspberry Pi camera."""
 
-import importlib
-import os
 import re
 import threading
 from collections.abc import Callable, Generator
-from contextlib import suppress
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from edge.errors import InputError
 from edge.imaging.arrays import Array
+from edge.inputs import pi_camera
+from edge.inputs.optional import imported
 
 _PATIENCE = 10.0  # seconds without a frame after which a camera counts as lost
 
@@ -28,10 +27,19 @@ def shots(source: str = "auto") -> Generator[Shot, None, None]:
     if there is one, and else USB camera 0.
     """
     if source == "auto":
-        source = "pi" if _has_pi_camera() else "0"
+        source = "pi" if pi_camera.is_connected() else "0"
     if source == "pi":
-        return _pi_camera()
-    return _video_file(source) if Path(source).is_file() else _opencv_camera(source)
+        camera = pi_camera.started()
+        return _newest(camera.capture_array, camera.close, "Pi camera")
+    name = "camera " + re.sub(r"//.*@", "//", source).partition("?")[0]  # without passwords
+    if source.lower().startswith(("http://", "https://")):
+        from edge.inputs.snapshots import Snapshots  # urllib is slow to import
+
+        snapshots = Snapshots(source, _PATIENCE)
+        if snapshots.are_served():
+            return _newest(snapshots.grab, snapshots.close, name)
+    is_file = "://" not in source and Path(source).is_file()
+    return _video_file(source) if is_file else _opencv_camera(source, name)
 
 
 def _video_file(path: str) -> Generator[Shot, None, None]:
@@ -47,8 +55,7 @@ def _video_file(path: str) -> Generator[Shot, None, None]:
         raise InputError(f"{path}: the video is damaged or cut short after {count} frames")
 
 
-def _opencv_camera(source: str) -> Generator[Shot, None, None]:
-    name = "camera " + re.sub(r"//.*@", "//", source).partition("?")[0]  # without passwords
+def _opencv_camera(source: str, name: str) -> Generator[Shot, None, None]:
     if not source.isdecimal() and "://" not in source and not Path(source).exists():
         raise InputError(f"{source}: no such video file or camera")
     cv2, capture = _capture(int(source) if source.isdecimal() else source, name)
@@ -56,7 +63,7 @@ def _opencv_camera(source: str) -> Generator[Shot, None, None]:
 
 
 def _capture(source: str | int, name: str) -> tuple[Any, Any]:
-    cv2 = _imported(
+    cv2 = imported(
         "cv2", "video needs OpenCV, which the 'camera' extra installs, as in edge[camera]"
     )
     capture = cv2.VideoCapture(source)
@@ -68,41 +75,6 @@ def _capture(source: str | int, name: str) -> tuple[Any, Any]:
 def _read_rgb(cv2: Any, capture: Any) -> Array | None:
     worked, pixels = capture.read()
     return cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB) if worked else None
-
-
-def _has_pi_camera() -> bool:
-    with suppress(InputError):
-        # Picamera2 lists USB cameras too, which OpenCV handles better.
-        return any("/usb" not in one["Id"] for one in _picamera2().global_camera_info())
-    return False
-
-
-def _picamera2() -> Any:
-    os.environ.setdefault("LIBCAMERA_LOG_LEVELS", "ERROR")
-    advice = "the Pi camera needs python3-picamera2, and a venv made with --system-site-packages"
-    return _imported("picamera2", advice).Picamera2
-
-
-def _pi_camera() -> Generator[Shot, None, None]:
-    try:
-        camera = _picamera2()()
-        # Picamera2 names formats backwards: "BGR888" gives pixels in the order red, green, blue.
-        camera.configure(
-            camera.create_video_configuration({"format": "BGR888", "size": (640, 480)})
-        )
-        camera.start()
-    except (RuntimeError, IndexError) as error:
-        raise InputError(
-            f"Pi camera: cannot be opened; it is missing or in use ({error})"
-        ) from error
-    return _newest(camera.capture_array, camera.close, "Pi camera")
-
-
-def _imported(module: str, advice: str) -> Any:
-    try:
-        return importlib.import_module(module)
-    except (ImportError, ValueError) as error:  # ValueError: built for another NumPy
-        raise InputError(f"{advice} ({error})") from error
 
 
 def _newest(

@@ -1,20 +1,29 @@
 """A picture of why an image was read as it was: the photo, the ink found, the model's input."""
 
+import math
+
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
+from edge.imaging.boxes import Box
 from edge.imaging.picture import Picture
 from edge.recognition.reader import Prepared
 from edge.results import Reading
 
 _PANEL, _GAP, _TITLE = 480, 16, 36
-_SURE, _UNSURE = (0, 150, 70), (225, 110, 0)
+_SURE, _UNSURE, _GUIDE = (0, 150, 70), (225, 110, 0), (0, 90, 255)
 
 
-def explanation(picture: Picture, prepared: Prepared, reading: Reading) -> Image.Image:
+def explanation(
+    picture: Picture, prepared: Prepared, reading: Reading, crop: Box | None = None
+) -> Image.Image:
+    """With `crop`, the photo also shows that region, and rulers for choosing another."""
     shown = picture.resized(_PANEL / max(picture.image.size))
+    photo = _annotated(shown, reading)
+    if crop:
+        _draw_rulers(photo, shown, crop)
     panels = {
-        "Photo": _annotated(shown, reading),
+        "Photo": photo,
         "Ink found": _ink(shown, prepared),
         "What the model saw": _inputs(prepared),
     }
@@ -49,6 +58,19 @@ def _annotated(shown: Picture, reading: Reading) -> Image.Image:
             draw.rectangle(draw.textbbox(corner, caption, _font()), "white")
             draw.text(corner, caption, colour, _font())
     return photo
+
+
+def _draw_rulers(photo: Image.Image, shown: Picture, crop: Box) -> None:
+    draw = ImageDraw.Draw(photo)
+    draw.rectangle(shown.from_original(crop), outline=_GUIDE, width=2)
+    longest = max(shown.extent.width, shown.extent.height)
+    step = 100 * math.ceil(longest / 800)
+    for pixels in range(step, longest, step):
+        at = pixels / shown.scale
+        for tick, corner in (((at, 0, at, 10), (at + 3, 0)), ((0, at, 10, at), (0, at + 3))):
+            draw.rectangle(draw.textbbox(corner, str(pixels), _font()), "white")
+            draw.text(corner, str(pixels), _GUIDE, _font())
+            draw.line(tick, _GUIDE, 2)
 
 
 def _ink(shown: Picture, prepared: Prepared) -> Image.Image:

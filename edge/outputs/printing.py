@@ -1,12 +1,14 @@
 """Print readings as text, JSON or CSV."""
 
 import csv
+import io
 import json
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from edge.inputs.images import page_name
 from edge.results import Reading, ReasonCode
 from edge.runtime.card import Card
 
@@ -40,17 +42,27 @@ class Result:
 
 def print_timed(readings: Iterable[tuple[str, Reading]], style: str) -> None:
     """A camera's readings, each as soon as it comes."""
-    table = csv.writer(sys.stdout, lineterminator="\n")
     if style == "csv":
-        table.writerow(["time", "text", "confidence"])
+        print(csv_row(["time", "text", "confidence"]))
     for time, reading in readings:
         if style == "csv":
-            table.writerow([time, spreadsheet_safe(reading.text), f"{reading.confidence:.4f}"])
+            print(csv_row([time, spreadsheet_safe(reading.text), f"{reading.confidence:.4f}"]))
         elif style == "json":
             print(json.dumps({"time": time} | reading.as_dict(), ensure_ascii=False))
         else:
             print(time, printable(reading.text.replace("\n", " | ")))
         sys.stdout.flush()
+
+
+def csv_row(cells: Iterable[object]) -> str:
+    """One row, without its line end."""
+    row = io.StringIO()
+    csv.writer(row).writerow(cells)  # it quotes only the characters of its own line end
+    return row.getvalue().removesuffix("\r\n")
+
+
+def verdict_cells(reading: Reading) -> dict[str, str]:
+    return {"confidence": f"{reading.confidence:.4f}", "accepted": str(reading.accepted).lower()}
 
 
 def spreadsheet_safe(text: str) -> str:
@@ -93,9 +105,8 @@ class Printer:
         self._print = {"text": self._text, "json": self._json, "csv": self._csv}[style]
         self._named = named
         self._describe = with_doubts_marked if any(map(str.isalpha, card.labels)) else describe
-        self._table = csv.DictWriter(sys.stdout, _CSV_COLUMNS, lineterminator="\n")
         if style == "csv":
-            self._table.writeheader()
+            print(csv_row(_CSV_COLUMNS))
 
     def __call__(self, result: Result) -> None:
         if result.error:
@@ -106,7 +117,7 @@ class Printer:
     def _text(self, result: Result) -> None:
         if result.reading is None:
             return
-        name = printable(result.path) + (f" (page {result.page})" if result.page > 1 else "")
+        name = page_name(printable(result.path), result.page - 1)
         for line in result.reading.lines or [result.reading]:
             text = self._describe(line)
             print(f"{name}: {text}" if self._named or result.page > 1 else text)
@@ -118,14 +129,17 @@ class Printer:
     def _csv(self, result: Result) -> None:
         source = {"path": spreadsheet_safe(result.path), "page": result.page}
         if result.reading is None:
-            self._table.writerow(source | {"error": spreadsheet_safe(result.error)})
+            _print_row(source | {"error": spreadsheet_safe(result.error)})
             return
         for number, line in enumerate(result.reading.lines or [result.reading], 1):
             fields = {
                 "line": number,
                 "text": spreadsheet_safe(line.text),
-                "confidence": f"{line.confidence:.4f}",
-                "accepted": str(line.accepted).lower(),
+                **verdict_cells(line),
                 "reason": line.reason,
             }
-            self._table.writerow(source | fields | (line.box._asdict() if line.box else {}))
+            _print_row(source | fields | (line.box._asdict() if line.box else {}))
+
+
+def _print_row(cells: Mapping[str, object]) -> None:
+    print(csv_row(cells.get(column) for column in _CSV_COLUMNS))

@@ -13,15 +13,22 @@ from edge.imaging.arrays import Array
 
 @cache
 def interpreter_class() -> Any:
+    broken = []
     for package in ("ai_edge_litert", "tflite_runtime"):
         try:
             return importlib.import_module(f"{package}.interpreter").Interpreter
-        except ModuleNotFoundError:
-            continue
+        except Exception as error:  # a native library fails in many ways
+            if not (isinstance(error, ModuleNotFoundError) and error.name == package):
+                broken.append(f"{package} is installed but fails to import ({_cause(error)})")
+    problem = ", and ".join(broken) or "no TFLite interpreter is installed"
     raise InputError(
-        "no TFLite interpreter is installed: pip install ai-edge-litert "
+        f"{problem}: pip install {'--force-reinstall ' if broken else ''}ai-edge-litert "
         "(on 32-bit Raspberry Pi OS Bookworm: tflite-runtime)"
     )
+
+
+def _cause(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0] or type(error).__name__
 
 
 class Network:
@@ -35,8 +42,12 @@ class Network:
         except InputError:
             raise
         except (ValueError, RuntimeError) as error:
-            cause = str(error).strip().splitlines()[0]
-            raise InputError(f"{name}: not a usable TFLite model ({cause})") from error
+            raise InputError(f"{name}: not a usable TFLite model ({_cause(error)})") from error
+        except (ImportError, SystemError) as error:  # as tflite-runtime fails beside NumPy 2
+            raise InputError(
+                f"the TFLite interpreter does not start with NumPy {np.__version__} "
+                f"({_cause(error)}): pip install ai-edge-litert, or 'numpy<2' for tflite-runtime"
+            ) from error
         self.input_shape: tuple[int, ...] = self._local.shape
         output = self._local.interpreter.get_output_details()[0]
         self.output_size = int(output["shape"][-1])

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from edge import InputError
 from keras_handwriting.cli.options import (
     DATA_HELP,
     MODEL_HELP,
@@ -33,6 +34,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(model: str, data: str, as_json: bool, report: Path | None, **options: Any) -> None:
+    from keras_handwriting.data.examples import encodable
     from keras_handwriting.report import write_report
     from keras_handwriting.store import runs
     from keras_handwriting.workflows.evaluate import evaluate
@@ -42,10 +44,13 @@ def run(model: str, data: str, as_json: bool, report: Path | None, **options: An
     result = evaluate(model, data, **options)
     figures = result.figures()
     if as_json:
-        print(json.dumps(figures))
+        print(json.dumps(figures | {"unreadable": list(result.unreadable)}))
     else:
         print_figures(figures, result.task, "images")
     name = Path(model).resolve().name
     report = report or runs.next_free(f"evaluate-{name}") / "report.html"
-    write_report(report, f"{name} on {Path(data).resolve().name}", result, figures)
+    write_report(report, encodable(f"{name} on {Path(data).resolve().name}"), result, figures)
     print(f"Report     {report}", file=sys.stderr)
+    if result.unreadable:
+        count = len(result.unreadable)
+        raise InputError(f"{data}: {count} images could not be read, and are not in the figures")

@@ -13,7 +13,7 @@ def add_label_options(parser: argparse.ArgumentParser) -> None:
     add(
         "--labels",
         metavar="WHERE",
-        help="where the labels are: folders, subfolders, paths, names, none, or a CSV file",
+        help="where the labels are: folders, subfolders, paths, names, none, or a file of labels",
     )
     add("--rename", metavar="TABLE", help="a CSV file with two columns: old label, new label")
 

@@ -4,6 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
+from edge import InputError
 from keras_handwriting.cli.options import DATA_HELP, MODEL_HELP
 
 SUMMARY = "label every image, in the layout of a Kaggle submission"
@@ -19,5 +20,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 def run(model: str, data: str, out: Path) -> None:
     from keras_handwriting.workflows.predict import predict
 
-    count, unsure = predict(model, data, out)
-    print(f"Wrote {count} rows to {out}; {unsure} of them are unsure guesses", file=sys.stderr)
+    rows, unsure, unreadable = predict(model, data, out)
+    print(f"Wrote {rows} rows to {out}; {unsure} of them are unsure guesses", file=sys.stderr)
+    if unreadable:
+        raise InputError(f"{data}: {unreadable} images could not be read, and have no label")

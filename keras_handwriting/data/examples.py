@@ -1,18 +1,28 @@
 """Images with their labels, before any preprocessing."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from edge.errors import InputError
 from edge.imaging.arrays import Array
 from edge.imaging.picture import Picture
 from edge.inputs.folders import natural_key
-from edge.inputs.images import decode
+from edge.inputs.images import decode, decode_page
 
 Content = Path | bytes
+
+
+class Page(NamedTuple):
+    """One page of a TIFF, not yet decoded."""
+
+    file: Content
+    number: int  # from 0
 
 
 class Entry(NamedTuple):
@@ -28,7 +38,7 @@ class Examples:
     """Image files stay encoded until needed. `names` are their paths or ids in `source`."""
 
     source: str
-    images: Sequence[Content | Array] | Array
+    images: Sequence[Content | Page | Array] | Array
     labels: list[str] | None = None
     writers: list[str] | None = None
     names: list[str] | None = None
@@ -67,7 +77,18 @@ class Examples:
     def picture(self, index: int) -> Picture:
         image = self.images[index]
         name = str(image) if isinstance(image, Path) else f"{self.source}: {self.name(index)}"
-        return decode(image, name)
+        return decode_page(*image, name) if isinstance(image, Page) else decode(image, name)
+
+    def file(self, index: int) -> Path | None:
+        """Where an image really lies, if it is a file or a page of one."""
+        image = self.images[index]
+        content = image.file if isinstance(image, Page) else image
+        return content.resolve() if isinstance(content, Path) else None
+
+    @property
+    def are_files(self) -> bool:
+        """Whether these came as image files, and not as rows of pixels."""
+        return self.names is not None and not isinstance(self.images, np.ndarray)
 
     def required_labels(self) -> list[str]:
         if self.labels is None:
@@ -93,8 +114,13 @@ class Dataset:
 
 
 def clean_label(label: str) -> str:
-    """One spelling for each label: macOS decomposes the accents in folder names."""
-    return unicodedata.normalize("NFC", " ".join(label.split()))
+    """On one line, and in one spelling: macOS decomposes the accents in folder names."""
+    return unicodedata.normalize("NFC", re.sub(r" *[^\S ]\s*", " ", label.strip()))
+
+
+def encodable(name: str) -> str:
+    """A file's name with the bytes that are not UTF-8 written out, so that it can be saved."""
+    return name.encode(errors="backslashreplace").decode()
 
 
 def in_natural_order(labels: Iterable[str]) -> tuple[str, ...]:

@@ -1,5 +1,7 @@
 """Tell handwriting from ordinary pictures by looking at the data."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from PIL import Image
 
@@ -29,15 +31,16 @@ def input_kind(examples: Examples) -> InputKind:
 
 def pixel_shape(examples: Examples) -> tuple[int, int, int]:
     """The images' usual size, within limits, and three channels if any has colour."""
-    images = [picture.image for picture in _spread(examples)]
-    size = np.median([image.size for image in images], axis=0)
+    looks = [(one.image.size, _has_colour(one.image)) for one in _spread(examples)]
+    size = np.median([size for size, _ in looks], axis=0)
     size = np.maximum(size * min(_LARGEST_INPUT / size.max(), 1), _SMALLEST_INPUT)
-    return round(size[1]), round(size[0]), 3 if any(map(_has_colour, images)) else 1
+    return round(size[1]), round(size[0]), 3 if any(colour for _, colour in looks) else 1
 
 
-def _spread(examples: Examples) -> list[Picture]:
+def _spread(examples: Examples) -> Iterator[Picture]:
+    """One at a time, since they may be whole pages."""
     chosen = np.random.default_rng(0).permutation(len(examples))[:_LOOKED_AT]
-    return [examples.picture(index) for index in chosen.tolist()]
+    return map(examples.picture, chosen.tolist())
 
 
 def _has_colour(image: Image.Image) -> bool:

@@ -17,6 +17,10 @@ from keras_handwriting.data.formats.arrays import read_npz
 from keras_handwriting.data.formats.csv_files import pixel_tables, read_csv
 from keras_handwriting.data.formats.image_files import read_images
 from keras_handwriting.data.formats.label_paths import SCHEMES
+from keras_handwriting.data.formats.listed_labels import Labelling
+from keras_handwriting.data.formats.listings import JSON_SUFFIXES, LISTING_SUFFIXES
+from keras_handwriting.data.formats.pixel_layout import holds_pixels
+from keras_handwriting.data.formats.tables import read_lines
 from keras_handwriting.data.formats.tree import Tree, damage_named, is_archive, opened, read_tree
 
 Splits = tuple[Examples, Examples | None]
@@ -26,8 +30,8 @@ _COMPARED_BYTES = 100_000_000
 log = logging.getLogger(__name__)
 
 
-def read_path(path: Path, labels: str | None) -> Splits:
-    """`labels` is one of `SCHEMES`, or the path of a file of labels."""
+def read_path(path: Path, labels: str | None, lines: bool = False) -> Splits:
+    """`labels` is one of `SCHEMES`, or the path of a file of labels. `lines` is `load`'s."""
     if not path.exists():
         raise InputError(
             f"{path}: no such file or folder; the named data sets are mnist-sample, mnist, ahcd, "
@@ -37,15 +41,17 @@ def read_path(path: Path, labels: str | None) -> Splits:
     table = Path(labels) if labels and not scheme else None
     if table and not table.is_file():
         raise InputError(
-            f"{table}: no such file; --labels takes a CSV file or one of {listed(SCHEMES)}"
+            f"{table}: no such file; --labels takes a file of labels or one of {listed(SCHEMES)}"
         )
+    labelling = Labelling(scheme, table, lines)
     if path.is_dir() or is_archive(path.name):
-        return _read_tree(read_tree(path), path, scheme, table)
+        return _read_tree(read_tree(path), path, labelling)
 
     name, folder = path.name, str(path.parent)
     siblings: Tree = {file.name: file for file in path.parent.iterdir()}
-    if name.lower() == "labels.csv":
-        return read_images(read_tree(path.parent), folder, None, (path, str(path)))
+    if _is_listing(path):
+        listing = Labelling(None, path, lines)
+        return read_images(read_tree(path.parent), str(path), path.parent, listing)
     if name.lower().endswith(".npz"):
         _refuse_table(table, path)
         return read_npz(path, str(path))
@@ -55,12 +61,20 @@ def read_path(path: Path, labels: str | None) -> Splits:
         _refuse_table(table, path)
         return idx.read_examples(siblings, name, folder), None
     if is_image_name(name):
-        return read_images({name: path}, folder, scheme)
+        return read_images({name: path}, folder, None, labelling)
     raise InputError(f"{path}: not a folder, a zip or tar archive, or a CSV, IDX or .npz file")
 
 
-def _read_tree(tree: Tree, path: Path, scheme: str | None, table: Path | None) -> Splits:
-    source = str(path)
+def _is_listing(path: Path) -> bool:
+    name = path.name.lower()
+    if name == "labels.csv" or name.endswith(JSON_SUFFIXES):
+        return True
+    return name.endswith(LISTING_SUFFIXES) and not holds_pixels(read_lines(path))
+
+
+def _read_tree(tree: Tree, path: Path, labelling: Labelling) -> Splits:
+    source, table = str(path), labelling.table
+    root = path if path.is_dir() else None
 
     def named(matches: Callable[[str], object]) -> list[str]:
         return [name for name in tree if matches(name)]
@@ -85,7 +99,7 @@ def _read_tree(tree: Tree, path: Path, scheme: str | None, table: Path | None) -
     if len(images) >= (_FEW_PICTURES if csvs or packed else 1):
         if path.is_dir() and (empty := _empty_folders(path, tree)):
             log.warning("%s: these folders hold no files: %s", source, listed(empty, 5))
-        return read_images(tree, source, scheme, (table, str(table)) if table else None)
+        return read_images(tree, source, root, labelling)
     if csvs:
         _name_left_out(source, "CSV", images + packed)
         return _read_csvs(tree, csvs, source, table)
@@ -94,10 +108,15 @@ def _read_tree(tree: Tree, path: Path, scheme: str | None, table: Path | None) -
             f"{source}: holds {listed(packed, 4)}; pass one as --data, and one as --test"
         )
     if packed and is_archive(packed[0]):
-        return read_path(path / packed[0], str(table) if table else scheme)
+        return read_path(
+            path / packed[0], str(table) if table else labelling.scheme, labelling.lines
+        )
     if packed:
         _refuse_table(table, path)
         return read_npz(tree[packed[0]], f"{source}/{packed[0]}")
+    if table or named(lambda name: name.lower() == "labels.csv" or not posixpath.splitext(name)[1]):
+        # The images may lie elsewhere, or have no extension.
+        return read_images(tree, source, root, labelling)
     raise InputError(f"{source}: holds no images and no CSV, IDX or .npz data")
 
 

@@ -9,9 +9,9 @@ from typing import Any
 
 from edge.errors import InputError
 from keras_handwriting.data import named
-from keras_handwriting.data.examples import Dataset, Examples, listed
+from keras_handwriting.data.examples import Dataset, Examples, encodable
 from keras_handwriting.data.formats.arrays import from_arrays
-from keras_handwriting.data.formats.tables import read_renames
+from keras_handwriting.data.formats.renames import read_renames
 from keras_handwriting.data.layouts import read_path
 
 PathLike = str | os.PathLike[str]
@@ -24,30 +24,31 @@ def load(
     test: DataSource | None = None,
     labels: PathLike | None = None,
     rename: PathLike | None = None,
+    *,
+    lines: bool = False,
 ) -> Dataset:
     """Read a named data set, a path, `(images, labels)`, or two such pairs as Keras gives them.
 
         dataset = kh.data.load("my-letters/")
 
-    `labels` is "folders", "subfolders", "paths", "names", "none" or a CSV file, for when the layout
-    does not say where the labels are. `rename` is a CSV file of old and new labels.
+    `labels` is "folders", "subfolders", "paths", "names", "none" or a file of labels, for when the
+    layout does not say where they are. `rename` is a CSV file of old and new labels. `lines` says
+    that a table's labels are text even if all are whole numbers, so that 7.0 does not become 7.
     """
     hint = None if labels is None else os.fspath(labels)
-    dataset = _read(data, hint)
+    dataset = _read(data, hint, lines)
     if test is not None:
         scheme = hint if hint and not Path(hint).is_file() else None
-        dataset = _with_test(dataset, _read(test, scheme).held_out)
+        dataset = _with_test(dataset, _read(test, scheme, lines).held_out)
     if rename is None:
         return dataset
-    renames = read_renames(Path(rename), os.fspath(rename))
-    if not renames.keys() & set(dataset.train.required_labels()):
-        found = listed(dict.fromkeys(dataset.train.required_labels()))
-        raise InputError(f"{rename}: its first column has none of the data's labels: {found}")
+    tested = dataset.test.labels if dataset.test else None
+    renames = read_renames(Path(rename), {*dataset.train.required_labels(), *(tested or ())})
     test_split = dataset.test and _renamed(dataset.test, renames)
     return replace(dataset, train=_renamed(dataset.train, renames), test=test_split)
 
 
-def _read(data: DataSource, labels: str | None) -> Dataset:
+def _read(data: DataSource, labels: str | None, lines: bool) -> Dataset:
     if isinstance(data, Dataset):
         return data
     if isinstance(data, tuple):
@@ -60,9 +61,9 @@ def _read(data: DataSource, labels: str | None) -> Dataset:
         kind = type(data).__name__
         raise InputError(f"data must be a name, a path or a tuple (images, labels), not {kind}")
     path = Path(data)
-    train, test = read_path(path, labels)
+    train, test = read_path(path, labels, lines)
     name = re.sub(r"(\.tar)?\.\w+$", "", path.name) if path.is_file() else path.resolve().name
-    return Dataset(name or "data", train, test)
+    return Dataset(encodable(name) or "data", train, test)
 
 
 def _with_test(dataset: Dataset, test: Examples) -> Dataset:
@@ -70,12 +71,8 @@ def _with_test(dataset: Dataset, test: Examples) -> Dataset:
     train = dataset.train
     if dataset.test:
         log.info("%s: its own test split is not used, since --test names another", dataset.name)
-    tested = {image.resolve() for image in test.images if isinstance(image, Path)}
-    kept = [
-        index
-        for index, image in enumerate(train.images)
-        if not (isinstance(image, Path) and image.resolve() in tested)
-    ]
+    tested = set(map(test.file, range(len(test)))) - {None}
+    kept = [index for index in range(len(train)) if not tested or train.file(index) not in tested]
     is_same = not dataset.test and Path(test.source).exists() and test.source == train.source
     if is_same or not kept:
         raise InputError(f"{test.source}: is also the training data; pass other images as --test")

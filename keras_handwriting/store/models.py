@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import textwrap
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -89,10 +91,22 @@ def load_model(path: Path) -> keras.Model:
     try:
         if h5py.is_hdf5(path):
             return h5.load(path)
-        return keras.saving.load_model(path, compile=False, safe_mode=True)
-    except (ValueError, TypeError, KeyError, OSError, zipfile.BadZipFile) as error:
-        cause = str(error).strip().splitlines()[0][:200]
-        raise InputError(f"{path}: Keras cannot load it: {cause}") from error
+        return keras.saving.load_model(path, h5.OLD_NAMES, compile=False, safe_mode=True)
+    except (
+        ValueError,
+        TypeError,
+        LookupError,
+        AttributeError,
+        OSError,
+        zipfile.BadZipFile,
+    ) as error:
+        raise InputError(f"{path}: Keras cannot load it: {_cause(error)}") from error
+
+
+def _cause(error: Exception) -> str:
+    """Keras puts a layer's whole configuration first, and what is wrong with it last."""
+    text = re.sub(r"\x1b\[\d+m", "", str(error)).rpartition("Exception encountered: ")[2]
+    return textwrap.shorten(text.partition("Full object config")[0], 300, placeholder=" ...")
 
 
 def _check_plain(path: Path) -> None:

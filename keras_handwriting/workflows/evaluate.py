@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 
 import keras
 
@@ -9,10 +10,11 @@ from edge import Card, Recognizer
 from keras_handwriting.data import DataSource, Examples, load
 from keras_handwriting.data.loading import PathLike
 from keras_handwriting.data.samples import prepare_all
+from keras_handwriting.data.unreadable import readable
 from keras_handwriting.metrics import Evaluation, measure
 from keras_handwriting.store.foreign import adopt
 from keras_handwriting.store.models import ModelSource, StoredModel, find_model
-from keras_handwriting.tasks import task_of
+from keras_handwriting.tasks import reads_lines, task_of
 
 log = logging.getLogger(__name__)
 
@@ -33,15 +35,17 @@ def evaluate(
     `input_scale` ("0..1", "0..255" or "-1..1") and `label_order` describe a model without a card.
     """
     stored = find_model(model)
-    dataset = load(data, labels=labels, rename=rename)
+    dataset = load(data, labels=labels, rename=rename, lines=reads_lines(stored.card))
     examples = dataset.held_out
     if dataset.test and not examples.labels:
         log.warning("%s has no labels, so this measures %s", examples.source, dataset.train.source)
         examples = dataset.train
     card, shape, network, recognizer = opened(stored, examples, input_scale, label_order)
     task_of(card).check_labels(examples, card)
-    images = list(prepare_all(examples, card, shape))
-    return measure(card, images, examples.required_labels(), network, recognizer, examples.names)
+    good, unreadable = readable(examples)
+    images = list(prepare_all(good, card, shape))
+    evaluation = measure(card, images, good.required_labels(), network, recognizer, good.names)
+    return replace(evaluation, unreadable=list(map(examples.name, unreadable)))
 
 
 def opened(

@@ -15,11 +15,12 @@ from keras_handwriting.data.examples import listed
 from keras_handwriting.data.loading import PathLike
 from keras_handwriting.data.samples import Samples, samples_of
 from keras_handwriting.data.splits import balanced
+from keras_handwriting.data.unreadable import readable
 from keras_handwriting.metrics import measure
 from keras_handwriting.store.foreign import INPUT_SCALES, adopt
 from keras_handwriting.store.models import ModelSource, StoredModel, find_model
 from keras_handwriting.store.runs import Run
-from keras_handwriting.tasks import task_of
+from keras_handwriting.tasks import reads_lines, task_of
 from keras_handwriting.training.familiarity import MOST_DESCRIBED, with_familiar
 from keras_handwriting.workflows.checks import check_on
 
@@ -56,7 +57,9 @@ def export(
             scratch.write_bytes(stored.tflite_file.read_bytes())
         return path
 
-    dataset = None if data is None else load(data, labels=labels, rename=rename)
+    dataset = (
+        None if data is None else load(data, None, labels, rename, lines=reads_lines(stored.card))
+    )
     network, card = adopt(stored, dataset.train if dataset else None, input_scale, label_order)
 
     @cache
@@ -107,7 +110,7 @@ def _samples(
     def some(examples: Examples, count: int) -> Samples:
         task_of(card).check_labels(examples, card)
         chosen = examples.take(balanced(examples.required_labels(), count))
-        return samples_of(chosen, card, network.input_shape[1:])[0]
+        return samples_of(readable(chosen)[0], card, network.input_shape[1:])[0]
 
     if dataset and dataset.test and dataset.test.labels:
         return some(dataset.train, MOST_DESCRIBED), some(dataset.test, _MOST_CHECKED)

@@ -18,6 +18,7 @@ from keras_handwriting import devices
 from keras_handwriting.data import DataSource, load
 from keras_handwriting.data.loading import PathLike
 from keras_handwriting.data.samples import Samples, prepare_all
+from keras_handwriting.data.unreadable import without_unreadable
 from keras_handwriting.metrics import measure
 from keras_handwriting.recipes import Recipe
 from keras_handwriting.report.page import write_report
@@ -25,6 +26,7 @@ from keras_handwriting.store import runs
 from keras_handwriting.store.models import ModelSource, find_model
 from keras_handwriting.store.runs import Run
 from keras_handwriting.store.settings import check_unchanged, digest_of, resumed_options, storable
+from keras_handwriting.tasks import reads_lines
 from keras_handwriting.tasks.plan import Material, Plan
 from keras_handwriting.training.calibration import calibrated, calibration_note
 from keras_handwriting.training.chance import shortfall
@@ -135,9 +137,9 @@ def _prepare(options: dict[str, Any]) -> tuple[str, Plan, Material, TestSplit | 
     if options.get("epochs", 1) < 1 or not 0 <= options["seed"] < 2**32:
         raise InputError("--epochs must be at least 1, and --seed from 0 to 4294967295")
     stored = find_model(options["base"]) if "base" in options else None
-    dataset = load(
-        options["data"], options.get("test"), options.get("labels"), options.get("rename")
-    )
+    lines = reads_lines(stored.card if stored else None, options.get("recipe"))
+    others = map(options.get, ("test", "labels", "rename"))
+    dataset = without_unreadable(load(options["data"], *others, lines=lines))
     plan = make_plan(
         dataset, options.get("recipe"), stored, "new_head" in options, options.get("input")
     )

@@ -13,8 +13,10 @@ import numpy as np
 import pytest
 from drawing import ROOT, ink, photo, python
 
-from edge import InputError
+from edge import Box, InputError, Recognizer
+from edge.inputs.images import decode
 from edge.inputs.video import _newest, shots
+from edge.outputs.explanation import explanation
 
 
 def scene(text, shake=0):
@@ -74,6 +76,19 @@ def test_a_video_gives_each_steady_reading_once(video, tmp_path):
 def test_a_crop_hides_the_rest_of_the_view(video, tmp_path):
     result = python("-m", "edge", "--camera", video, "--crop", "220,0,320,240", cwd=tmp_path)
     assert (result.returncode, result.stdout) == (0, "")
+
+
+def test_explain_keeps_one_picture_of_the_newest_frame(video, tmp_path):
+    result = python(
+        "-m", "edge", "--camera", video, "--explain", "aim", "--crop", "40,20,280,220", cwd=tmp_path
+    )
+    assert [line[-1] for line in result.stdout.splitlines()] == ["3", "7", "7"]
+    (kept,) = (tmp_path / "aim").iterdir()
+    recognizer, crop = Recognizer(), Box(40, 20, 280, 220)
+    last = decode(list(shots(str(video)))[-1].pixels)
+    prepared = recognizer.prepare(last, crop)
+    expected = explanation(last, prepared, recognizer.read_prepared(prepared), crop)
+    np.testing.assert_array_equal(decode(kept).pixels, expected)
 
 
 def test_frames_are_rgb(video):

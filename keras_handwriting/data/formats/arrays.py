@@ -1,7 +1,6 @@
 """NumPy arrays, in memory or in an `.npz` file."""
 
 import logging
-import re
 import zipfile
 from collections.abc import Sequence
 from typing import Any
@@ -10,8 +9,9 @@ import numpy as np
 
 from edge.errors import InputError
 from edge.imaging.arrays import Array
-from edge.inputs.images import to_uint8
+from edge.inputs.plain import to_uint8
 from keras_handwriting.data.examples import Content, Examples, clean_label, listed
+from keras_handwriting.data.formats.rewritten import whole_number_labels
 from keras_handwriting.data.formats.tree import check_size, damage_named, opened
 
 _TRAIN_KEYS = [
@@ -63,16 +63,6 @@ def read_npz(content: Content, name: str) -> tuple[Examples, Examples | None]:
     if arrays:
         log.warning("%s: left out the arrays %s", name, listed(arrays))
     return train, test
-
-
-def whole_number_labels(labels: list[str]) -> list[str]:
-    """Labels that went through a table of floats, such as 3.0 or 3.000e+00, as "3"."""
-    distinct = set(labels)
-    if all(
-        re.fullmatch(r"\d+\.\d+(e\+\d\d)?", one) and float(one).is_integer() for one in distinct
-    ):
-        return [str(int(float(label))) for label in labels]
-    return labels
 
 
 def _stack(images: Array) -> Array:

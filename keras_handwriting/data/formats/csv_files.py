@@ -1,6 +1,5 @@
 """Which CSV files hold pixels, and which hold their labels."""
 
-import itertools
 import logging
 import posixpath
 import re
@@ -8,17 +7,21 @@ from pathlib import Path
 
 from edge.errors import InputError
 from keras_handwriting.data.examples import Content, Examples, clean_label, listed
-from keras_handwriting.data.formats import ahcd
-from keras_handwriting.data.formats.arrays import whole_number_labels
-from keras_handwriting.data.formats.pixel_csv import FEWEST_PIXELS, ID_COLUMNS, read_pixel_csv
-from keras_handwriting.data.formats.tables import (
-    LABEL_COLUMNS,
+from keras_handwriting.data.formats import ahcd, emnist
+from keras_handwriting.data.formats.columns import (
+    ID_COLUMNS,
+    chosen_label,
     column,
-    open_text,
-    read_rows,
-    rows_of,
-    separator_of,
+    label_places,
 )
+from keras_handwriting.data.formats.pixel_csv import read_pixel_csv
+from keras_handwriting.data.formats.pixel_layout import holds_pixels
+from keras_handwriting.data.formats.rewritten import (
+    class_labels,
+    refuse_damage,
+    whole_number_labels,
+)
+from keras_handwriting.data.formats.tables import read_lines, read_rows
 from keras_handwriting.data.formats.tree import Tree
 
 _HEADER_ROWS = 20
@@ -28,7 +31,7 @@ log = logging.getLogger(__name__)
 def pixel_tables(tree: Tree, source: str) -> list[str]:
     """The CSV files that are wide enough to hold images."""
     tables = [name for name in tree if name.lower().endswith((".csv", ".tsv"))]
-    wide = [name for name in tables if _is_wide(tree[name], f"{source}/{name}")]
+    wide = [name for name in tables if holds_pixels(read_lines(tree[name]))]
     used = {*wide, *(_label_file(tree, name) for name in wide)}
     if wide and (others := [name for name in tables if name not in used]):
         log.warning("%s: left out, since they hold no pixels: %s", source, listed(others, 3))
@@ -42,13 +45,9 @@ def read_csv(tree: Tree, name: str, source: str, table: Path | None) -> Examples
         examples = _labelled(examples, table, str(table))
     elif not examples.labels and (partner := _label_file(tree, name)):
         examples = _labelled(examples, tree[partner], f"{source}/{partner}")
-    return ahcd.upright_letters(examples) if ahcd.IMAGES_NAME.search(name) else examples
-
-
-def _is_wide(content: Content, name: str) -> bool:
-    with open_text(content, name) as file:
-        rows = itertools.islice(rows_of(file, separator_of(file)), _HEADER_ROWS)
-        return any(len(row.cells) >= FEWEST_PIXELS for row in rows)
+    if ahcd.IMAGES_NAME.search(name):
+        return ahcd.upright_letters(examples)
+    return emnist.as_written(examples, tree, name, source)
 
 
 def _label_file(tree: Tree, name: str) -> str | None:
@@ -69,10 +68,13 @@ def _labelled(examples: Examples, content: Content, name: str) -> Examples:
     rows = read_rows(content, name)
     place, identifier, width = 0, None, 1
     for index, row in enumerate(rows[:_HEADER_ROWS]):
-        if (found := column(row.cells, LABEL_COLUMNS[:4])) is not None or (
-            row.cells == ["y"] and rows[-1].cells[0].isdecimal()
+        # "y" and "letter" may be labels themselves, if the rows below are too few without them.
+        is_label = len(row.cells) == 1 and len(rows) - index <= len(examples)
+        if (places := label_places(row.cells)) and not (
+            is_label and column(row.cells, ("label",)) is None
         ):
-            place, identifier, width = found or 0, column(row.cells, ID_COLUMNS), len(row.cells)
+            place = chosen_label(row.cells, places, name)
+            identifier, width = column(row.cells, ID_COLUMNS), len(row.cells)
             rows = rows[index + 1 :]
             break
     if len(rows) == len(examples) + 1:
@@ -81,15 +83,16 @@ def _labelled(examples: Examples, content: Content, name: str) -> Examples:
             "header, name it 'label'"
         )
     for row in rows:
-        if len(row.cells) != width or not row.cells[place]:
+        if not max(place, identifier or 0) < len(row.cells) <= width or not row.cells[place]:
             raise InputError(
                 f"{name}, line {row.line}: needs one label, or a header with a 'label' column"
             )
+        refuse_damage(row.cells[place], f"{name}, line {row.line}")
     if examples.names and identifier is not None and len(rows) == len(examples):
-        by_id = {row.cells[identifier]: row for row in rows}
-        if missing := [one for one in examples.names if one not in by_id]:
+        ids = whole_number_labels([row.cells[identifier] for row in rows])
+        by_id, wanted = dict(zip(ids, rows, strict=True)), whole_number_labels(examples.names)
+        if missing := [one for one in wanted if one not in by_id]:
             raise InputError(f"{name}: has no label for the ids {listed(missing, 3)}; add them")
-        rows = [by_id[one] for one in examples.names]
-    return examples.with_labels(
-        whole_number_labels([clean_label(row.cells[place]) for row in rows]), name
-    )
+        rows = [by_id[one] for one in wanted]
+    labels = [clean_label(row.cells[place]) for row in rows]
+    return examples.with_labels(class_labels(labels, name), name)

@@ -2,7 +2,6 @@
 
 import gzip
 import math
-import posixpath
 import re
 
 import numpy as np
@@ -10,7 +9,8 @@ import numpy as np
 from edge.errors import InputError
 from edge.imaging.arrays import Array
 from keras_handwriting.data.examples import Content, Examples
-from keras_handwriting.data.formats.tree import Tree, check_size, damage_named, opened
+from keras_handwriting.data.formats import emnist
+from keras_handwriting.data.formats.tree import Tree, check_size, damage_named, nearest, opened
 
 IMAGES_NAME = re.compile(r"(.*)images[-._]idx3[-._]ubyte(\.gz)?", re.IGNORECASE)
 
@@ -37,37 +37,14 @@ def read_examples(tree: Tree, images_name: str, source: str) -> Examples:
     """The images in `images_name`, with the labels from the file named like it."""
     images = read_idx(tree[images_name], f"{source}/{images_name}", 3)
     prefix = IMAGES_NAME.sub(r"\1", images_name.rpartition("/")[2])
-    if prefix.lower().startswith("emnist"):
-        images = images.swapaxes(1, 2)
-    labels_name = _find(tree, images_name, re.escape(prefix) + r"labels[-._]idx1[-._]ubyte(\.gz)?")
+    labels_name = nearest(
+        tree, images_name, re.escape(prefix) + r"labels[-._]idx1[-._]ubyte(\.gz)?"
+    )
     if labels_name is None:
         raise InputError(
             f"{source}/{images_name}: its labels, {prefix}labels-idx1-ubyte, are missing"
         )
     numbers = read_idx(tree[labels_name], f"{source}/{labels_name}", 1)
-    characters = _emnist_characters(tree, images_name, prefix, source)
-    labels = [characters.get(number, str(number)) for number in numbers.tolist()]
-    return Examples(f"{source}/{images_name}", images).with_labels(labels, labels_name)
-
-
-def _find(tree: Tree, beside: str, pattern: str) -> str | None:
-    """The file of that name whose folder is nearest to that of `beside`."""
-    matches = (
-        name for name in tree if re.fullmatch(pattern, name.rpartition("/")[2], re.IGNORECASE)
-    )
-    return max(matches, key=lambda name: len(posixpath.commonpath([name, beside])), default=None)
-
-
-def _emnist_characters(tree: Tree, images_name: str, prefix: str, source: str) -> dict[int, str]:
-    """EMNIST's mapping file gives each label's character code."""
-    name = _find(
-        tree, images_name, re.escape(re.sub(r"(train|test)-$", "", prefix)) + r"mapping\.txt"
-    )
-    if name is None:
-        return {}
-    try:
-        with opened(tree[name]) as file:
-            rows = np.loadtxt(file, int, usecols=(0, 1), ndmin=2)
-        return {number: chr(code) for number, code in rows.tolist()}
-    except ValueError as error:
-        raise InputError(f"{source}/{name}: not an EMNIST mapping ({error})") from error
+    labels = list(map(str, numbers.tolist()))
+    stored = Examples(f"{source}/{images_name}", images).with_labels(labels, labels_name)
+    return emnist.as_written(stored, tree, images_name, source)

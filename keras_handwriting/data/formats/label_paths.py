@@ -5,9 +5,11 @@ import re
 from collections import Counter
 
 from edge.errors import InputError
-from keras_handwriting.data.examples import Entry, clean_label, listed
+from keras_handwriting.data.examples import Entry, clean_label, encodable, listed
+from keras_handwriting.data.formats.named_splits import split_in
 
 SCHEMES = ("folders", "subfolders", "paths", "names", "none")
+_NO_CLASS = re.compile(r"(im(age|g)|line|word|crop|photo|picture|scan|page|data(set)?)s?", re.I)
 
 
 def read_paths(
@@ -27,10 +29,11 @@ def read_paths(
                 f"{source}: the label could be the folder {wrapper}, or in the file names; "
                 "pass --labels folders or --labels names"
             )
+        may_be_class = not (scheme or split_in(wrapper) or _NO_CLASS.fullmatch(wrapper))
         if scheme == "folders" or (
-            not scheme and (len(wrapper) <= 2 or not _evident_scheme(found, source))
+            may_be_class and (len(wrapper) <= 2 or not _evident_scheme(found, source))
         ):
-            return dict.fromkeys(folders, Entry(clean_label(wrapper)))
+            return dict.fromkeys(folders, Entry(_label(wrapper, source)))
     scheme = scheme or _evident_scheme(found, source)
     if scheme is None or scheme == "none":
         return {}
@@ -42,8 +45,32 @@ def read_paths(
         by_writer = scheme in ("subfolders", "names") and len(folders[name]) > (
             scheme == "subfolders"
         )
-        labelled[name] = Entry(clean_label(label), folders[name][0] if by_writer else "")
+        labelled[name] = Entry(_label(label, source), folders[name][0] if by_writer else "")
     return labelled
+
+
+def read_test_paths(
+    folders: dict[str, list[str]], train: dict[str, Entry], scheme: str | None, source: str
+) -> dict[str, Entry]:
+    """The same for test images. Lying loose, they are often unlabelled, whatever their names."""
+    if scheme in ("names", "none") or any(folders.values()):
+        return read_paths(folders, "", scheme, source)
+    labels = {name: clean_label(_label_in(posixpath.basename(name)) or "") for name in folders}
+    known = {entry.label for entry in train.values()}
+    is_labelled = known.issuperset(labels.values()) or (
+        "" not in labels.values()
+        and all(_label_in(posixpath.basename(name)) == entry.label for name, entry in train.items())
+    )
+    return {name: Entry(label) for name, label in labels.items()} if train and is_labelled else {}
+
+
+def _label(name: str, source: str) -> str:
+    if encodable(name) != name:
+        raise InputError(
+            f"{source}: the name {encodable(name)} is not UTF-8, so it cannot be a label; rename "
+            "it, after unpacking an archive"
+        )
+    return clean_label(name)
 
 
 def _label_in(file_name: str) -> str | None:

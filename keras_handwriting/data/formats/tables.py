@@ -1,77 +1,79 @@
 """CSV files as spreadsheets save them: any separator, blank rows, a title above the header."""
 
 import csv
-import io
-import itertools
+import logging
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import NamedTuple, TextIO
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from bs4 import UnicodeDammit
 
 from edge.errors import InputError
-from keras_handwriting.data.examples import Content, clean_label
+from keras_handwriting.data.examples import Content, listed
 from keras_handwriting.data.formats.tree import opened
 
-LABEL_COLUMNS = ("label", "labels", "class", "target", "text", "y")
 _SAMPLE_LINES = 50
+log = logging.getLogger(__name__)
 
 
 class Row(NamedTuple):
     line: int
     cells: list[str]  # stripped, and without empty ones at the end
 
-
-@contextmanager
-def open_text(content: Content, name: str) -> Iterator[TextIO]:
-    try:
-        with io.TextIOWrapper(opened(content), encoding="utf-8-sig") as file:
-            yield file
-    except UnicodeDecodeError as error:
-        raise InputError(f"{name}: not UTF-8 text; save it as 'CSV UTF-8'") from error
-    except csv.Error as error:
-        raise InputError(f"{name}: not a CSV file ({error})") from error
-
-
-def separator_of(file: TextIO) -> str:
-    """The separator that most of the first lines contain. Decimal commas lose a tie."""
-    lines = [re.sub(r'"[^"]*"', "", line) for line in itertools.islice(file, _SAMPLE_LINES)]
-    file.seek(0)
-    best = max("\t;,", key=lambda separator: sum(separator in line for line in lines))
-    return best if any(best in line for line in lines) else ","
-
-
-def rows_of(file: TextIO, separator: str) -> Iterator[Row]:
-    """The rows that are not blank."""
-    reader = csv.reader(file, delimiter=separator, skipinitialspace=True, strict=False)
-    for raw in reader:
-        cells = [cell.strip() for cell in raw]
+    @classmethod
+    def of(cls, line: int, values: Iterable[str]) -> "Row":
+        cells = [value.strip() for value in values]
         while cells and not cells[-1]:
             cells.pop()
-        if cells:
-            yield Row(reader.line_num, cells)
+        return cls(line, cells)
+
+
+def read_lines(content: Content, name: str | None = None) -> list[str]:
+    """A text file's lines, without their ends. Only a file with a `name` is remarked on."""
+    with opened(content) as file:
+        # Statistical detectors misread even UTF-8 when it holds single letters, as labels are.
+        decoded = UnicodeDammit(file.read(), user_encodings=["utf-8", "windows-1252"])
+    text = decoded.unicode_markup or ""
+    if name and "\0" in text:
+        raise InputError(f"{name}: not a text file; save it as 'CSV UTF-8'")
+    if name and not (decoded.original_encoding or "utf").startswith("utf"):
+        log.warning(
+            "%s: read as %s, which gives %s; if you wrote other letters, save it as 'CSV UTF-8'",
+            name,
+            decoded.original_encoding,
+            listed(dict.fromkeys(re.findall(r"[^\0-\x7f]", text)), 6),
+        )
+    return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+
+
+def separator_of(lines: Sequence[str]) -> str:
+    """The separator that most of the first lines contain. Decimal commas lose a tie."""
+    bare = [re.sub(r'"[^"]*"', "", line) for line in lines[:_SAMPLE_LINES]]
+    best = max("\t;,|", key=lambda separator: sum(separator in line for line in bare))
+    return best if any(best in line for line in bare) else ","
+
+
+def rows_of(lines: Iterable[str], separator: str, name: str | None = None) -> Iterator[Row]:
+    """The rows that are not blank. In a file with a `name`, stray quotes are an error."""
+    # Spaces between a closing quote and its separator are only for looks.
+    field = re.compile(rf'((?:^|(?<=[{separator}])) *"(?:[^"]|"")*") *(?=[{separator}]|$)')
+    tidy = (field.sub(r"\1", line) if '" ' in line else line for line in lines)
+    ended = (f"{line}\n" for line in tidy)
+    reader = csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=bool(name))
+    done = 0
+    try:
+        for values in reader:
+            row, done = Row.of(done + 1, values), reader.line_num
+            if row.cells:
+                yield row
+    except csv.Error as error:
+        if name:
+            raise InputError(
+                f"{name}, line {done + 1}: a value starts with a quote but does not end with one; "
+                "put quotes around the whole value, and double those inside it"
+            ) from error
 
 
 def read_rows(content: Content, name: str) -> list[Row]:
-    with open_text(content, name) as file:
-        return list(rows_of(file, separator_of(file)))
-
-
-def column(header: list[str], names: tuple[str, ...]) -> int | None:
-    """The place of the first of `names` in a header, whatever its case and spacing."""
-    plain = [re.sub(r"[\s_-]", "", cell).casefold() for cell in header]
-    return next((plain.index(name) for name in names if name in plain), None)
-
-
-def read_renames(content: Content, name: str) -> dict[str, str]:
-    """Rows of an old label and its new name. A header is a rename that nothing uses."""
-    renames: dict[str, str] = {}
-    rows = read_rows(content, name)
-    for row in itertools.dropwhile(lambda row: len(row.cells) == 1, rows):
-        if len(row.cells) != 2 or not row.cells[0]:
-            raise InputError(
-                f"{name}, line {row.line}: needs two columns, the old label and the new"
-            )
-        old, new = map(clean_label, row.cells)
-        if renames.setdefault(old, new) != new:
-            raise InputError(f"{name}, line {row.line}: '{old}' is renamed twice; keep one row")
-    return renames
+    lines = read_lines(content, name)
+    return list(rows_of(lines, separator_of(lines), name))

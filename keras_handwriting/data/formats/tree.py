@@ -2,6 +2,8 @@
 
 import io
 import lzma
+import posixpath
+import re
 import tarfile
 import zipfile
 import zlib
@@ -40,6 +42,14 @@ def opened(content: Content) -> IO[bytes]:
     return io.BytesIO(content) if isinstance(content, bytes) else content.open("rb")
 
 
+def nearest(tree: Tree, beside: str, pattern: str) -> str | None:
+    """The file of that name whose folder is nearest to that of `beside`."""
+    matches = (
+        name for name in tree if re.fullmatch(pattern, name.rpartition("/")[2], re.IGNORECASE)
+    )
+    return max(matches, key=lambda name: len(posixpath.commonpath([name, beside])), default=None)
+
+
 def check_size(name: object, size: int, count: int = 1) -> None:
     if size > MAX_BYTES or count > MAX_FILES:
         raise InputError(
@@ -74,7 +84,7 @@ def _zip_name(entry: zipfile.ZipInfo) -> str:
     """macOS and Info-ZIP write UTF-8 names without the flag that says so."""
     if entry.flag_bits & 0x800 or entry.filename != entry.orig_filename:
         return entry.filename
-    return entry.filename.encode("cp437").decode("utf-8", "replace")
+    return entry.filename.encode("cp437").decode("utf-8", "surrogateescape")
 
 
 def _tar_files(path: Path) -> Iterator[tuple[str, bytes]]:

@@ -6,7 +6,8 @@ import pytest
 from drawing import ink, mnist, photo, python
 from PIL import Image
 
-from edge.outputs.printing import spreadsheet_safe
+from edge import Card, Reading
+from edge.outputs.printing import Printer, Result, spreadsheet_safe
 
 
 @pytest.fixture
@@ -75,6 +76,12 @@ def test_csv_has_a_row_for_each_line_and_keeps_names_as_text(edge, tmp_path):
         ("'=SUM(1,2).png", "2", "-3.5"),
     ]
     assert int(rows[0]["bottom"]) < int(rows[1]["top"])
+
+
+def test_a_carriage_return_in_a_name_stays_in_its_row(capsys):
+    Printer("csv", True, Card(("7",)))(Result("a\rb.png", Reading("7", 1.0)))
+    _, row = csv.reader(io.StringIO(capsys.readouterr().out, newline=""))
+    assert row[:4] == ["a\rb.png", "1", "1", "7"]
 
 
 @pytest.mark.parametrize("text", ["=1+1", "+cmd", "-2+3", "@SUM(A1)", "\t=1", " =1", "-A1"])

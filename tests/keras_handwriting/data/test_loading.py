@@ -9,7 +9,8 @@ import zipfile
 
 import numpy as np
 import pytest
-from drawing import ink, mnist, photo
+from datafiles import HEADER, IMAGES, LABELS, ROWS, assert_digits, idx, images, table, write
+from drawing import ink, photo
 from PIL import Image
 
 from edge import InputError
@@ -17,41 +18,6 @@ from keras_handwriting.data import load, named
 from keras_handwriting.data.formats import ahcd, tree
 from keras_handwriting.data.input_kind import input_kind
 from keras_handwriting.data.splits import split_validation
-
-IMAGES, LABELS = mnist()[0][:6], [str(label) for label in mnist()[1][:6]]
-HEADER = ["label", *(f"pixel{n}" for n in range(784))]
-ROWS = [[label, *map(str, image.ravel())] for label, image in zip(LABELS, IMAGES, strict=True)]
-
-
-def write(folder, files):
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        if content is None:
-            Image.fromarray(IMAGES[0]).save(folder / name)
-        else:
-            (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
-    return folder
-
-
-def images(*names):
-    return dict.fromkeys(names)
-
-
-def table(rows, separator=",", end="\n"):
-    return "".join(separator.join(row) + end for row in rows)
-
-
-def idx(array):
-    return (
-        bytes([0, 0, 8, array.ndim])
-        + np.array(array.shape, ">u4").tobytes()
-        + array.astype(np.uint8).tobytes()
-    )
-
-
-def assert_digits(examples):
-    np.testing.assert_array_equal(examples.images, IMAGES)
-    assert examples.labels == LABELS
 
 
 @pytest.mark.parametrize("packing", [None, "zip", "gztar", "xztar"])
@@ -130,6 +96,19 @@ CSV_FORMS = {
         ";",
         "\r\n",
     ),
+    "utf-16": table([HEADER, *ROWS], "\t", "\r\n").encode("utf-16"),
+    "spaces": table(ROWS, " "),
+    "savetxt": table(
+        [["#", *HEADER], *([f"{int(cell):.18e}" for cell in row] for row in ROWS)], " "
+    ),
+    "pixels in one column": table(
+        [["digit", "pixels"], *([row[0], " ".join(row[1:])] for row in ROWS)]
+    ),
+    "an extra column": table([[*HEADER, "note"], [*ROWS[0], "café"], *ROWS[1:]]).encode("cp1252"),
+    "an id and an unusual name": table(
+        [["row", "ziffer", *HEADER[1:]], *([str(n), *row] for n, row in enumerate(ROWS))]
+    ),
+    "ids without a header": table([str(n), *row] for n, row in enumerate(ROWS)),
     "unit scale": table([HEADER, *UNIT]),
     "decimal commas": table([HEADER, *UNIT], ";").replace(".", ","),
     "pandas index": table([["", *HEADER], *([str(n), *row] for n, row in enumerate(ROWS))]),
@@ -268,7 +247,6 @@ BAD = {
         "d.csv": table([HEADER, ROWS[0], [], [*ROWS[1][:5], "x", *ROWS[1][6:]]])
     },
     r"line 2: the label is empty": {"d.csv": table([HEADER, ["", *ROWS[0][1:]]])},
-    r"d\.csv: not UTF-8": {"d.csv": table([HEADER, *ROWS]).encode("utf-16")},
     r"labels\.csv, line 3: no image b\.png": images("a.png")
     | {"labels.csv": "path,label\na.png,1\nb.png,2"},
     r"loose\.png has no label": images("a/1.png", "b/1.png", "loose.png"),
@@ -358,7 +336,6 @@ def test_a_flat_test_folder_has_no_labels(tmp_path):
     ("files", "message"),
     [
         (images("1.png") | {"labels.csv": "path,label,split\n1.png,a,eval\n"}, "split 'eval'"),
-        (images("a/1.png", "b/2.png", "test/3.png"), "a class or the test split"),
         (images("1/0_image.png", "1/2_image.png"), "--labels names"),
     ],
 )

@@ -113,3 +113,60 @@ def test_lambda_layers_are_refused(tmp_path, suffix):
     model.save(tmp_path / f"m{suffix}")
     with pytest.raises(InputError, match="Lambda"):
         kh.evaluate(tmp_path / f"m{suffix}", DATA, input_scale="0..1")
+
+
+def teachable_machine(path, activation="softmax", **more):
+    """Teachable Machine's nesting, from Keras 2.4: [[a functional model, pooling], [dense]]."""
+
+    def layer(kind, name, **config):
+        return {"class_name": kind, "config": {"name": name, **config}}
+
+    def entry(name, *shape):
+        return layer("InputLayer", name, batch_input_shape=[None, *shape], dtype="float32")
+
+    depthwise = layer("DepthwiseConv2D", "dw", kernel_size=[1, 1], groups=1, use_bias=False, **more)
+    body = layer(
+        "Functional",
+        "model1",
+        layers=[
+            entry("input_1", 28, 28, 1) | {"name": "input_1", "inbound_nodes": []},
+            depthwise | {"name": "dw", "inbound_nodes": [[["input_1", 0, 0, {}]]]},
+        ],
+        input_layers=[["input_1", 0, 0]],
+        output_layers=[["dw", 0, 0]],
+    )
+    dense = layer("Dense", "dense", units=10, activation=activation, batch_input_shape=[None, 784])
+    parts = [
+        entry("sequential_1_input", 28, 28, 1),
+        layer(
+            "Sequential",
+            "sequential_1",
+            layers=[entry("model1_input", 28, 28, 1), body, layer("Flatten", "flat")],
+        ),
+        layer("Sequential", "sequential_3", layers=[entry("dense_input", 784), dense]),
+    ]
+    weights = {
+        "sequential_1": {"dw/depthwise_kernel:0": np.ones((1, 1, 1, 1), np.float32)},
+        "sequential_3": dict(zip(("dense/kernel:0", "dense/bias:0"), nearest_mean(), strict=True)),
+    }
+    with h5py.File(path, "w") as file:
+        file.attrs["model_config"] = json.dumps(layer("Sequential", "sequential_4", layers=parts))
+        group = file.create_group("model_weights")
+        group.attrs.update(layer_names=list(weights), keras_version="2.4.0", backend="tensorflow")
+        for name, arrays in weights.items():
+            group.create_group(name).update(arrays)
+            group[name].attrs["weight_names"] = list(arrays)
+    return path
+
+
+@pytest.mark.parametrize("activation", ["softmax", "softmax_v2"])
+def test_teachable_machines_files_and_tensorflows_softmax_load(tmp_path, activation):
+    path = teachable_machine(tmp_path / "keras_model.h5", activation)
+    evaluation = kh.evaluate(path, (DATA[0][:100], DATA[1][:100]), input_scale="0..1")
+    assert evaluation.accuracy > 0.7
+    assert max(one.confidence for one in evaluation.readings) > 0.99  # softmax is applied once
+
+
+def test_a_file_that_does_not_load_names_the_cause(tmp_path):
+    with pytest.raises(InputError, match=r"cannot load it: .*DepthwiseConv2D.*novelty"):
+        kh.evaluate(teachable_machine(tmp_path / "m.h5", novelty=1), DATA, input_scale="0..1")

@@ -1,0 +1,48 @@
+"""How large an image may be."""
+
+import re
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+from PIL import Image
+
+from edge.errors import InputError
+
+MAX_PIXELS = 250_000_000  # above Pillow's own limit, for the 200-megapixel photos of phones
+OUT_OF_MEMORY = "too large for the memory that is free; save it with fewer pixels"
+_COPIES = 3  # of an image, while it is decoded and read
+_ALWAYS_FITS = 100_000_000  # bytes
+_pillows_limit = threading.Lock()
+
+
+def check_pixels(image: Image.Image, name: str) -> None:
+    if image.width * image.height > MAX_PIXELS:
+        raise InputError(f"{name}: larger than the limit of {MAX_PIXELS // 10**6} megapixels")
+
+
+def load_pixels(image: Image.Image) -> None:
+    """Decode an opened image. Linux kills a program that takes too much, so this asks first."""
+    pixels = image.width * image.height
+    needed = _COPIES * pixels * (1 if image.mode in ("1", "L") else 4)
+    if needed > _ALWAYS_FITS and needed > free_memory():
+        raise MemoryError
+    if image.format != "TIFF" or pixels <= (Image.MAX_IMAGE_PIXELS or pixels):
+        image.load()
+        return
+    # Only this decoder consults Pillow's limit again, and it takes no other.
+    with _pillows_limit:
+        before, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, MAX_PIXELS
+        try:
+            image.load()
+        finally:
+            Image.MAX_IMAGE_PIXELS = before
+
+
+def free_memory() -> float:
+    """In bytes, with swap. Infinite where the system does not say."""
+    with suppress(OSError):
+        report = Path("/proc/meminfo").read_text()
+        if amounts := re.findall(r"(?:MemAvailable|SwapFree): *(\d+) kB", report):
+            return 1024 * sum(map(int, amounts))
+    return float("inf")

@@ -1,0 +1,39 @@
+"""One picture file that explains a camera's newest frame, for aiming and for choosing a crop."""
+
+import os
+import time
+from pathlib import Path
+
+from edge.imaging.boxes import Box
+from edge.imaging.picture import Picture
+from edge.outputs.explanation import explanation
+from edge.recognition.reader import Prepared
+from edge.results import Reading
+
+_PAUSE = 0.5  # seconds between writes, which spares the processor and the SD card
+
+
+class Viewfinder:
+    def __init__(self, folder: Path, crop: tuple[int, int, int, int] | None) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        self._path, self._crop = folder / "camera-newest.png", crop
+        self._unwritten: tuple[Picture, Prepared, Reading] | None = None
+        self._due = time.monotonic()
+
+    def __call__(self, picture: Picture, prepared: Prepared, reading: Reading) -> None:
+        self._unwritten = picture, prepared, reading
+        if time.monotonic() >= self._due:
+            self._write()
+
+    def close(self) -> None:
+        self._write()
+
+    def _write(self) -> None:
+        if self._unwritten is None:
+            return
+        crop = Box(*self._crop) if self._crop else self._unwritten[0].extent
+        # A viewer that reloads the file must never see half of it.
+        scratch = self._path.with_name(f".{self._path.name}")
+        explanation(*self._unwritten, crop).save(scratch, compress_level=1)
+        os.replace(scratch, self._path)
+        self._unwritten, self._due = None, time.monotonic() + _PAUSE
