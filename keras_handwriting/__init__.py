@@ -9,8 +9,10 @@ run.recognizer().read("photo.jpg").text
 import importlib
 from typing import TYPE_CHECKING, Any
 
+import wrapt
+
 if TYPE_CHECKING:
-    from keras_handwriting import augmentation, data, datasets, losses, models, recipes
+    from keras_handwriting import augmentation, data, datasets, layers, losses, metrics, models, optimizers, recipes
     from keras_handwriting.data.samples import frame
     from keras_handwriting.store.models import from_preset
     from keras_handwriting.store.runs import Run
@@ -20,7 +22,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Run", "augmentation", "data", "datasets", "evaluate", "export", "fit", "frame", "from_preset",
-    "losses", "models", "recipes",
+    "layers", "losses", "metrics", "models", "optimizers", "recipes",
 ]  # fmt: skip
 
 _HOMES = {
@@ -44,3 +46,12 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return __all__
+
+
+def _register(keras: object) -> None:
+    """Let Keras load models that use this package's parts, whichever of the two came first."""
+    for name in ("error_rates", "layers", "losses", "optimizers"):
+        importlib.import_module(f"{__name__}.{name}")
+
+
+wrapt.register_post_import_hook(_register, "keras")

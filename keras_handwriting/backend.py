@@ -31,6 +31,10 @@ def load_keras() -> ModuleType:
     return module
 
 
+def has_accelerator() -> bool:
+    return any(not name.startswith("cpu") for name in load_keras().distribution.list_devices())
+
+
 def fastest_dtype() -> str:
     """bfloat16 where it halves the time of a convolution: under TensorFlow, on recent x86."""
     flags = Path("/proc/cpuinfo")

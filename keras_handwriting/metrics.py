@@ -1,4 +1,4 @@
-"""How well a model reads labelled images, as `edge` reads them."""
+"""How well a model reads labelled images: as `edge` reads them, and as metrics for Keras."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -13,6 +13,8 @@ from converters.parity import keras_readings
 from edge import Card, Reading, Recognizer
 from edge.imaging.arrays import Array
 from edge.recognition.reader import Prepared
+from keras_handwriting.error_rates import CharacterErrorRate as CharacterErrorRate
+from keras_handwriting.error_rates import WordErrorRate as WordErrorRate
 from keras_handwriting.tasks import task_of
 from keras_handwriting.tasks.task import Task
 

@@ -8,6 +8,7 @@ from keras import ops
 LARGEST_GRADIENT = 40.0  # a usual norm for CTC on a strip of text
 
 
+@keras.saving.register_keras_serializable("keras_handwriting")
 class ConvolutionMuon(keras.optimizers.Optimizer):  # type: ignore[misc]
     """Muon for convolution kernels and Adam for everything else.
 
@@ -60,6 +61,7 @@ def warm_cosine(peak: float, steps: int) -> keras.optimizers.schedules.LearningR
     )
 
 
+@keras.saving.register_keras_serializable("keras_handwriting")
 class Ramp(keras.optimizers.schedules.LearningRateSchedule):  # type: ignore[misc]
     """A straight line from `start` to `end` over `steps`, after a short warm-up."""
 

@@ -27,6 +27,7 @@ from keras_handwriting.recipes import RECIPES, Recipe, default_epochs, fitted, m
 from keras_handwriting.store.models import StoredModel
 from keras_handwriting.synthetic.glyphs import Rng
 from keras_handwriting.synthetic.noncharacters import noncharacters
+from keras_handwriting.tasks.augmenting import Augment, augmenter
 from keras_handwriting.tasks.heads import needs_new_head, with_new_head
 from keras_handwriting.tasks.mixing import Pool, mixed_batches, one_hot
 from keras_handwriting.tasks.plan import Material, Plan
@@ -81,7 +82,9 @@ class CharacterTask(Task):
     def batches(self, plan: Plan, material: Material) -> tuple[Batches, float]:
         recipe, card, rejects = plan.recipe, plan.card, material.noncharacters
         vary = augmentation.handwriting if card.frame else augmentation.pictures
-        augment = partial(vary, strength=recipe.augmentation) if recipe.augmentation else None
+        augment: Augment | None = None
+        if strength := recipe.augmentation:
+            augment = augmenter(strength) if card.frame else partial(vary, strength=strength)
         rejected = int(plan.batch_size * _REJECTED_SHARE) if rejects else 0
         replayed = int(plan.batch_size * _REPLAYED_SHARE) if material.replay else 0
         own = plan.batch_size - rejected - replayed

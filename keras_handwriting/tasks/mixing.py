@@ -8,8 +8,7 @@ import numpy as np
 from edge import Card
 from edge.imaging.arrays import Array
 from keras_handwriting.data.batches import Batch, shuffled
-
-Augment = Callable[[Array, np.random.Generator], Array]
+from keras_handwriting.tasks.augmenting import Augment
 
 
 @dataclass(frozen=True)

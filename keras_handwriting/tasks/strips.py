@@ -10,10 +10,10 @@ import numpy as np
 from PIL import Image
 
 from edge import Card
-from keras_handwriting import augmentation
 from keras_handwriting.data.batches import Batch, shuffled
 from keras_handwriting.data.samples import Samples
 from keras_handwriting.synthetic.writing.strips import PIXELS_PER_STEP, steps_needed
+from keras_handwriting.tasks.augmenting import augmenter
 
 _STRIP = 320
 
@@ -35,6 +35,7 @@ def strip_batches(
     ]
     longest = max(len(label) for pool, _ in pools for label in pool.labels)
     room = max(width // 14, longest)
+    augment = augmenter(strength, lines=True)
     while True:
         strips = np.zeros((len(sources), height, width, 1), np.uint8)
         targets = np.full((len(sources), room), -1, np.int32)
@@ -55,4 +56,4 @@ def strip_batches(
                 )
                 left, text = left + stretched + int(rng.integers(12)), text + label
             target[: len(text)] = [columns.get(symbol, len(columns)) for symbol in text]
-        yield augmentation.lines(strips, rng, strength), targets
+        yield augment(strips, rng), targets
