@@ -13,6 +13,7 @@ import numpy as np
 from keras.src.legacy.saving.legacy_h5_format import load_model_from_hdf5, save_model_to_hdf5
 
 from converters.files import replacing
+from converters.inventory import custom_objects
 from converters.parity import ExportError, keras_logits
 from edge import Card
 from edge.imaging.arrays import Array
@@ -40,7 +41,7 @@ def write(model: keras.Model, card: Card, samples: Array, path: Path) -> None:
     with h5py.File(content, "w") as file:
         save_model_to_hdf5(model, file)
         file.attrs[_CARD] = card.to_json()
-        loaded = load_model_from_hdf5(file, compile=False)
+        loaded = load_model_from_hdf5(file, custom_objects(model), compile=False)
     if not np.allclose(keras_logits(loaded, samples), keras_logits(model, samples), atol=1e-4):
         raise ExportError(f"{path}: the HDF5 file does not give the model's answers")
     try:

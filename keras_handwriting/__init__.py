@@ -12,7 +12,17 @@ from typing import TYPE_CHECKING, Any
 import wrapt
 
 if TYPE_CHECKING:
-    from keras_handwriting import augmentation, data, datasets, layers, losses, metrics, models, optimizers, recipes
+    from keras_handwriting import (
+        augmentation,
+        data,
+        datasets,
+        layers,
+        losses,
+        metrics,
+        models,
+        optimizers,
+        recipes,
+    )
     from keras_handwriting.data.samples import frame
     from keras_handwriting.store.models import from_preset
     from keras_handwriting.store.runs import Run

@@ -8,7 +8,7 @@ from keras import ops
 _NEVER = -1e9  # the logarithm of a chance of 0
 
 
-@keras.saving.register_keras_serializable("keras_handwriting")
+@keras.saving.register_keras_serializable("keras_handwriting")  # type: ignore[untyped-decorator]
 def crossentropy_with_none(targets: Any, logits: Any) -> Any:
     """Cross-entropy with one more class, "none of these", whose logit is fixed at 0.
 
@@ -18,7 +18,7 @@ def crossentropy_with_none(targets: Any, logits: Any) -> Any:
     return keras.losses.categorical_crossentropy(targets, extended, from_logits=True)
 
 
-@keras.saving.register_keras_serializable("keras_handwriting")
+@keras.saving.register_keras_serializable("keras_handwriting")  # type: ignore[untyped-decorator]
 def ctc(targets: Any, logits: Any) -> Any:
     """CTC for a line model, whose last output is blank. `targets` are indices, padded with -1.
 

@@ -21,6 +21,11 @@ def add_label_options(parser: argparse.ArgumentParser) -> None:
 def add_import_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("for a .keras or .h5 classifier from elsewhere").add_argument
     add(
+        "--input",
+        choices=("ink", "pixels"),
+        help="ink if it was trained on kh.frame's output (default: pixels)",
+    )
+    add(
         "--input-scale",
         metavar="RANGE",
         help="the pixels it was trained on: 0..1, 0..255, or --input-scale=-1..1",

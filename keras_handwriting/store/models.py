@@ -1,4 +1,4 @@
-"""Open whatever MODEL names: a preset, a run folder, or a model file."""
+"""Open whatever MODEL names: a preset, a run folder, a model file, or a Keras model itself."""
 
 import json
 import os
@@ -8,7 +8,7 @@ import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import h5py
 import keras
@@ -23,7 +23,7 @@ from keras_handwriting.store.runs import Run
 _KERAS_SUFFIXES = (".keras", ".h5", ".hdf5")
 _RUNS_CODE = ("Lambda", "TFSMLayer", "TorchModuleWrapper", "JaxLayer", "FlaxLayer", "__lambda__")
 
-ModelSource = str | os.PathLike[str]
+ModelSource: TypeAlias = str | os.PathLike[str] | keras.Model
 
 
 @dataclass(frozen=True)
@@ -36,8 +36,11 @@ class StoredModel:
     tflite_file: Path | None = None
     run: Run | None = None
     preset: Preset | None = None
+    in_memory: keras.Model | None = None  # the user's own, which must not be changed
 
     def load_keras(self) -> keras.Model:
+        if self.in_memory is not None:
+            return self.in_memory
         if self.keras_file is None:
             raise InputError(f"{self.name}: has no Keras weights; pass a run folder or a preset")
         return load_model(self.keras_file)
@@ -66,6 +69,8 @@ def from_preset(name: str) -> keras.Model:
 
 
 def find_model(model: ModelSource) -> StoredModel:
+    if isinstance(model, keras.Model):
+        return StoredModel(model.name, None, in_memory=model)
     path, name = Path(model), os.fspath(model)
     if isinstance(model, str) and model in PRESETS:
         preset, card = PRESETS[model], Recognizer(model).card

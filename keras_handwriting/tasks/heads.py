@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import keras
 from keras import layers
 
-from edge import Card
+from edge import Card, InputError
 from keras_handwriting.data.examples import listed
 from keras_handwriting.store.models import StoredModel
 
@@ -23,7 +23,12 @@ def needs_new_head(base: StoredModel, card: Card, labels: Sequence[str], forced:
 
 
 def with_new_head(model: keras.Model, outputs: int) -> keras.Model:
-    old = model.layers[-1]
+    old = [layer for layer in model.layers if layer.weights][-1]
+    if not isinstance(old, layers.Conv2D | layers.Dense):
+        raise InputError(
+            f"{model.name}: does not end in a Dense or Conv2D layer, so it cannot get a new head; "
+            "train it without --from"
+        )
     size = {"filters" if isinstance(old, layers.Conv2D) else "units": outputs}
     head = type(old).from_config(old.get_config() | size)
     return keras.Model(model.input, head(old.input), name=model.name)

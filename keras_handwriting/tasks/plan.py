@@ -1,6 +1,9 @@
 """What a run trains, and on what."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+
+import keras
 
 from edge import Card
 from edge.imaging.arrays import Array
@@ -20,6 +23,7 @@ class Plan:
     epochs: int | None = None
     seed: int = 0
     devices: Devices = field(default_factory=Devices)
+    callbacks: Sequence[keras.callbacks.Callback] = ()
 
     @property
     def batch_size(self) -> int:

@@ -12,16 +12,15 @@ from converters.parity import keras_logits
 from edge.imaging.arrays import Array
 from keras_handwriting.backend import fastest_dtype
 from keras_handwriting.data.samples import Samples, decode_each
+from keras_handwriting.store.copies import copy_weights, uncompiled, without_augmentation
 from keras_handwriting.tasks import task_of
 from keras_handwriting.tasks.plan import Material, Plan
 from keras_handwriting.training.loop import Epoch, train
 from keras_handwriting.training.networks import (
     compute_in,
-    copy_weights,
     settle_statistics,
     starting_model,
     statistics_lag,
-    uncompiled,
 )
 
 _MOST_EPOCHS = 25  # by default; on small sets an epoch is then several passes
@@ -73,10 +72,11 @@ def train_model(
         keep_best=recipe.keep_best,
         checkpoint=checkpoint,
         devices=devices,
+        callbacks=plan.callbacks,
     )
     copy_weights(model, result)
     result.trainable = True
-    return result, history
+    return without_augmentation(result), history
 
 
 def _validate(model: keras.Model, plan: Plan, validation: Samples, seen: Samples) -> Epoch:

@@ -5,7 +5,7 @@ import json
 import logging
 import time
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -34,12 +34,13 @@ def train(
     keep_best: bool = False,
     checkpoint: Path | None = None,
     devices: Devices | None = None,
+    callbacks: Sequence[keras.callbacks.Callback] = (),
 ) -> list[Epoch]:
     """Train a compiled model for `epochs` of `steps` batches, and return each epoch's figures.
 
     An epoch's batches depend only on the seed and its number, so a run that carries on from
     `checkpoint` ends with the weights of one that was never stopped. With `keep_best` the model
-    ends with the weights that had the lowest `val_loss`.
+    ends with the weights that had the lowest `val_loss`. `callbacks` are called as by `model.fit`.
     """
     devices = devices or Devices()
     own = checkpoint.read_bytes() if checkpoint and checkpoint.exists() else b""
@@ -54,24 +55,51 @@ def train(
     if history:
         log.info("Carrying on after epoch %d of %d", len(history), epochs)
 
+    hooks = keras.callbacks.CallbackList(
+        list(callbacks), model=model, epochs=epochs, steps=steps, verbose=0
+    )
+    model.stop_training = False
+    hooks.on_train_begin()
     for epoch in range(len(history), epochs):
+        hooks.on_epoch_begin(epoch)
         title, started = f"Epoch {epoch + 1}/{epochs}", time.perf_counter()
         ahead = _prefetched(batches(np.random.default_rng([seed, epoch])), steps)
         shown = tqdm(ahead, title, steps, leave=False, disable=None)
-        figures = {"loss": float(np.mean([devices.step(model, x, y) for x, y in shown]))}
-        figures |= validate()
+        figures = {"loss": _steps(model, shown, devices, hooks)} | validate()
         log.info(
             "%s  %s", title, "  ".join(f"{name} {value:.4f}" for name, value in figures.items())
         )
         history.append(figures | {"seconds": time.perf_counter() - started})
         if keep_best and figures["val_loss"] <= min(row["val_loss"] for row in history):
             best = model.get_weights()
+        with devices.scope():
+            hooks.on_epoch_end(epoch, dict(figures))
         if checkpoint:
             _save(checkpoint, state, history, best)
-    if best:
-        with devices.scope():
+        if model.stop_training:
+            break
+    with devices.scope():
+        if best:
             model.set_weights(best)
+        hooks.on_train_end(history[-1] if history else {})
     return history
+
+
+def _steps(
+    model: keras.Model,
+    batches: Iterable[Batch],
+    devices: Devices,
+    hooks: keras.callbacks.CallbackList,
+) -> float:
+    """Train for one epoch, and give its mean loss."""
+    losses = []
+    for step, (x, y) in enumerate(batches):
+        hooks.on_train_batch_begin(step)
+        losses.append(devices.step(model, x, y))
+        hooks.on_train_batch_end(step, {"loss": losses[-1]})
+        if model.stop_training:
+            break
+    return float(np.mean(losses))
 
 
 def _prefetched(batches: Iterator[Batch], steps: int) -> Iterator[Batch]:

@@ -1,4 +1,4 @@
-"""The network that a run starts with, new or trained, and the copy that it saves."""
+"""The network that a run starts with, new or trained, and its batch-norm statistics."""
 
 from functools import partial
 from typing import Any
@@ -7,8 +7,11 @@ import keras
 import numpy as np
 from keras import layers
 
-from converters.inventory import all_layers, custom_objects
+from converters.inventory import all_layers
 from edge.imaging.arrays import Array
+from keras_handwriting.store.copies import copy_weights as copy_weights
+from keras_handwriting.store.copies import uncompiled as uncompiled
+from keras_handwriting.store.copies import without_softmax
 from keras_handwriting.tasks import task_of
 from keras_handwriting.tasks.plan import Plan
 
@@ -17,26 +20,25 @@ _FORGOTTEN = 1e-6  # the starting variance of 1 can be a thousand times the true
 
 def starting_model(plan: Plan) -> keras.Model:
     if plan.base is None or plan.base.card is None:
-        return plan.recipe.build(plan.shape, plan.card.outputs)
+        model = plan.recipe.build(plan.shape, plan.card.outputs)
+        return without_softmax(with_input(model, plan.shape))
     return task_of(plan.card).carry_over(plan, plan.base.load_keras(), plan.base.card)
 
 
-def uncompiled(model: keras.Model) -> keras.Model:
-    """The same network with new weights, to save without this package's optimiser and loss."""
-    with keras.saving.custom_object_scope(custom_objects(model)):
-        return type(model).from_config(model.get_config())
+def with_input(model: keras.Model, shape: tuple[int, ...]) -> keras.Model:
+    """A model that states no input is given one of `shape`."""
+    if isinstance(model, keras.Sequential) and not model.built:
+        model.build((None, *shape))
+    if getattr(model, "inputs", None):
+        return model
+    inputs = keras.Input(shape)
+    return keras.Model(inputs, model(inputs), name=model.name)
 
 
 def compute_in(model: keras.Model, dtype: str) -> None:
     """Make a model's layers compute in `dtype`. Their weights stay float32."""
     for layer in model.layers:
         layer.dtype_policy = dtype if dtype == "float32" else f"mixed_{dtype}"
-
-
-def copy_weights(source: keras.Model, target: keras.Model) -> None:
-    """Layer by layer, since freezing a layer changes the order of a model's weights."""
-    for original, layer in zip(source.layers, target.layers, strict=True):
-        layer.set_weights(original.get_weights())
 
 
 def statistics_lag(model: keras.Model, steps: int) -> bool:

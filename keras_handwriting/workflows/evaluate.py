@@ -7,6 +7,7 @@ from dataclasses import replace
 import keras
 
 from edge import Card, Recognizer
+from edge.runtime.card import InputKind
 from keras_handwriting.data import DataSource, Examples, load
 from keras_handwriting.data.loading import PathLike
 from keras_handwriting.data.samples import prepare_all
@@ -27,12 +28,13 @@ def evaluate(
     rename: PathLike | None = None,
     input_scale: str | None = None,
     label_order: Sequence[str] | None = None,
+    input: InputKind | None = None,
 ) -> Evaluation:
     """Measure a preset, a run or a model file on the test split of `data`, or else on all of it.
 
         kh.evaluate("digits", "mnist-sample").accuracy
 
-    `input_scale` ("0..1", "0..255" or "-1..1") and `label_order` describe a model without a card.
+    `input_scale`, `label_order` and `input` describe a model without a card, as for `kh.export`.
     """
     stored = find_model(model)
     dataset = load(data, labels=labels, rename=rename, lines=reads_lines(stored.card))
@@ -40,7 +42,7 @@ def evaluate(
     if dataset.test and not examples.labels:
         log.warning("%s has no labels, so this measures %s", examples.source, dataset.train.source)
         examples = dataset.train
-    card, shape, network, recognizer = opened(stored, examples, input_scale, label_order)
+    card, shape, network, recognizer = opened(stored, examples, input_scale, label_order, input)
     task_of(card).check_labels(examples, card)
     good, unreadable = readable(examples)
     images = list(prepare_all(good, card, shape))
@@ -53,6 +55,7 @@ def opened(
     examples: Examples,
     input_scale: str | None = None,
     label_order: Sequence[str] | None = None,
+    kind: InputKind | None = None,
 ) -> tuple[Card, tuple[int, ...], keras.Model | None, Recognizer | None]:
     """The card, the input shape, and whichever of the float and int8 models exist."""
     if stored.tflite_file:
@@ -63,5 +66,5 @@ def opened(
             stored.keras_file and stored.load_keras(),
             recognizer,
         )
-    network, card = adopt(stored, examples, input_scale, label_order)
+    network, card = adopt(stored, examples, input_scale, label_order, kind)
     return card, network.input_shape[1:], network, None

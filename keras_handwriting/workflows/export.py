@@ -1,5 +1,6 @@
 """Write a stored model in another format."""
 
+import logging
 from collections.abc import Sequence
 from functools import cache, partial
 from pathlib import Path
@@ -10,6 +11,7 @@ from converters.files import replacing
 from converters.formats import FORMATS, Export, Format
 from converters.parity import Check, ExportError
 from edge import Card, InputError
+from edge.runtime.card import InputKind
 from keras_handwriting.data import Dataset, DataSource, Examples, load
 from keras_handwriting.data.examples import listed
 from keras_handwriting.data.loading import PathLike
@@ -21,11 +23,14 @@ from keras_handwriting.store.foreign import INPUT_SCALES, adopt
 from keras_handwriting.store.models import ModelSource, StoredModel, find_model
 from keras_handwriting.store.runs import Run
 from keras_handwriting.tasks import reads_lines, task_of
+from keras_handwriting.training.calibration import calibration_note
 from keras_handwriting.training.familiarity import MOST_DESCRIBED, with_familiar
+from keras_handwriting.training.refusal import refusing_and_calibrated
 from keras_handwriting.workflows.checks import check_on
 
 _MOST_CHECKED = 3000
 _PRESET_SAMPLES = 32
+log = logging.getLogger(__name__)
 
 
 def export(
@@ -38,14 +43,18 @@ def export(
     rename: PathLike | None = None,
     input_scale: str | None = None,
     label_order: Sequence[str] | None = None,
+    input: InputKind | None = None,
     local_tfjs: PathLike | None = None,
 ) -> Path:
     """Write `model` as "tflite", "h5", "tfjs" or "web", and return the path written.
 
         kh.export("runs/letters", "h5", "letters.h5")
+        kh.export(model, "tflite", "own.tflite", data="my-letters/", input="ink")
 
     The first two are checked against the model, by default on a run's own samples. A Keras model
-    from elsewhere needs labelled `data` and its `input_scale`. `local_tfjs` is a `tf.min.js` to put
+    of your own, or its file, needs labelled `data`, and either its `input_scale` or, if it was
+    trained on `kh.frame`'s output, `input="ink"`.
+    `local_tfjs` is a `tf.min.js` to put
     inside a web page.
     """
     if to not in FORMATS:
@@ -60,7 +69,8 @@ def export(
     dataset = (
         None if data is None else load(data, None, labels, rename, lines=reads_lines(stored.card))
     )
-    network, card = adopt(stored, dataset.train if dataset else None, input_scale, label_order)
+    examples = dataset.train if dataset else None
+    network, card = adopt(stored, examples, input_scale, label_order, input)
 
     @cache
     def samples() -> tuple[Samples, Samples]:
@@ -73,8 +83,14 @@ def export(
 
     if card.familiar is None and card.input == "pixels" and (dataset or stored.run):
         card = with_familiar(card, samples()[0])
-    if stored.card is None:
-        _check_above_chance(network, card, samples()[1], stored.name, input_scale)
+    if stored.card is None and dataset:
+        typical, held_out = samples()
+        _check_above_chance(network, card, held_out, stored.name, input_scale)
+        if card.frame:
+            own = typical if _is_tested(dataset) else typical + held_out
+            card = refusing_and_calibrated(network, card, own)
+            if note := calibration_note(card, len(own)):
+                log.warning("Confidence not calibrated: %s", note)
     title = Path(stored.name).resolve().name
     script = Path(local_tfjs) if local_tfjs else None
     FORMATS[to].write(Export(network, card, title, check, script), path)
@@ -102,6 +118,10 @@ def _destination(stored: StoredModel, kind: Format, out: PathLike | None) -> Pat
     return path
 
 
+def _is_tested(dataset: Dataset) -> bool:
+    return bool(dataset.test and dataset.test.labels)
+
+
 def _samples(
     stored: StoredModel, dataset: Dataset | None, card: Card, network: keras.Model
 ) -> tuple[Samples, Samples]:
@@ -112,8 +132,8 @@ def _samples(
         chosen = examples.take(balanced(examples.required_labels(), count))
         return samples_of(readable(chosen)[0], card, network.input_shape[1:])[0]
 
-    if dataset and dataset.test and dataset.test.labels:
-        return some(dataset.train, MOST_DESCRIBED), some(dataset.test, _MOST_CHECKED)
+    if dataset and _is_tested(dataset):
+        return some(dataset.train, MOST_DESCRIBED), some(dataset.held_out, _MOST_CHECKED)
     if dataset:
         samples = some(dataset.train, MOST_DESCRIBED + _MOST_CHECKED)
         cut = -(-len(samples) // 2)
@@ -129,6 +149,8 @@ def _samples(
 def _check_above_chance(
     network: keras.Model, card: Card, samples: Samples, name: str, scale: str | None
 ) -> None:
+    if not samples:
+        raise InputError(f"{name}: no ink was found in the data; leave out --input ink")
     accuracy = measure(card, samples.prepared(), samples.labels, network, None).accuracy
     chance = 1 / len(card.labels)
     if accuracy < chance + 0.25 * (1 - chance):

@@ -2,6 +2,7 @@
 
 import logging
 import os
+from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -23,6 +24,7 @@ from keras_handwriting.metrics import measure
 from keras_handwriting.recipes import Recipe
 from keras_handwriting.report.page import write_report
 from keras_handwriting.store import runs
+from keras_handwriting.store.copies import copy_weights
 from keras_handwriting.store.models import ModelSource, find_model
 from keras_handwriting.store.runs import Run
 from keras_handwriting.store.settings import check_unchanged, digest_of, resumed_options, storable
@@ -34,6 +36,8 @@ from keras_handwriting.training.course import train_model
 from keras_handwriting.training.familiarity import with_familiar
 from keras_handwriting.training.loop import Epoch
 from keras_handwriting.training.material import gather
+from keras_handwriting.training.networks import with_input
+from keras_handwriting.training.own_model import with_model
 from keras_handwriting.training.planning import make_plan
 from keras_handwriting.workflows.checks import RANGE_SAMPLES, check_on
 
@@ -63,6 +67,8 @@ def fit(
     out: PathLike | None = None,
     resume: bool = False,
     distribute: bool = False,
+    model: keras.Model | None = None,
+    callbacks: Sequence[keras.callbacks.Callback] | None = None,
 ) -> Run:
     """Train, calibrate, export and report, as the `train` command does.
 
@@ -72,10 +78,13 @@ def fit(
     `data` defaults to "mnist-sample" and `seed` to 0. `base` is the command's `--from`; `labels`
     and `rename` are those of `kh.data.load`. With `resume`, options left out keep their old values.
     With `distribute` across hosts, every process returns the run that the first one wrote.
+    `model` is a network of your own, which takes the recipe's place and ends up trained. Keras
+    `callbacks` are called as by `model.fit`.
     """
     arguments = {
         "data": data, "test": test, "recipe": recipe, "base": base, "new_head": new_head or None,
         "input": input, "epochs": epochs, "seed": seed, "labels": labels, "rename": rename,
+        "model": model,
     }  # fmt: skip
     given: dict[str, Any] = {key: value for key, value in arguments.items() if value is not None}
     team = devices.choose(distribute)
@@ -88,7 +97,7 @@ def fit(
         elif team.is_first_process and out:
             runs.check_free(out)
         name, plan, material, test_split = _prepare(options)
-    plan, digest = replace(plan, devices=team), digest_of(material.train)
+    plan, digest = replace(plan, devices=team, callbacks=callbacks or ()), digest_of(material.train)
     if len(set(team.gather(f"{digest} {plan.recipe.name} {plan.epochs} {plan.seed}".encode()))) > 1:
         raise InputError("the processes differ in their data or options; give each the same")
 
@@ -103,15 +112,17 @@ def fit(
         try:
             with team.together():
                 if team.is_first_process:
-                    _train_and_deliver(run, plan, material, test_split)
+                    trained = _train_and_deliver(run, plan, material, test_split)
                 else:
-                    train_model(plan, material, checkpoint=None)
+                    trained, _ = train_model(plan, material, checkpoint=None)
         except KeyboardInterrupt:
             log.warning(
                 "Stopped. To carry on from the last finished epoch, add: --resume --out %s",
                 run.path,
             )
             raise
+    if model is not None:
+        copy_weights(trained, with_input(model, plan.shape))
     return run
 
 
@@ -124,12 +135,15 @@ def _start(run: Run, settings: dict[str, Any], resume: bool) -> None:
         run.write("settings.json", settings)
 
 
-def _train_and_deliver(run: Run, plan: Plan, material: Material, test: TestSplit | None) -> None:
+def _train_and_deliver(
+    run: Run, plan: Plan, material: Material, test: TestSplit | None
+) -> keras.Model:
     model, history = train_model(plan, material, run.checkpoint_file)
     if problem := shortfall(model, plan.card, material):
         run.discard()
         raise InputError(f"{run.path}: no model was written, since {problem}")
     deliver(run, plan, material, model, history, test)
+    return model
 
 
 def _prepare(options: dict[str, Any]) -> tuple[str, Plan, Material, TestSplit | None]:
@@ -143,6 +157,8 @@ def _prepare(options: dict[str, Any]) -> tuple[str, Plan, Material, TestSplit | 
     plan = make_plan(
         dataset, options.get("recipe"), stored, "new_head" in options, options.get("input")
     )
+    if "model" in options:
+        plan = with_model(plan, options["model"])
     plan = replace(plan, epochs=options.get("epochs"), seed=options["seed"])
     material = gather(plan, dataset.train)
     test_split = None

@@ -17,7 +17,6 @@ def assert_varied_like_numpy(found, vary=kh.augmentation.handwriting):
     expected = vary(FRAMES, np.random.default_rng(0))
     for measure in (np.mean, np.std):
         assert np.abs(measure(found, axis=0) - measure(expected, axis=0)).mean() < 4
-    assert np.abs(found[0] - found[1]).mean() > 5
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,9 @@ def test_scores_per_class_count_an_image_without_ink_as_missed():
     np.testing.assert_allclose(scores, [[2 / 3, 1 / 2, 4 / 7, 4], [0, 0, 0, 1], [0, 0, 0, 0]])
 
 
-@pytest.mark.parametrize(("metric", "units"), [(CharacterErrorRate, list), (WordErrorRate, str.split)])
+@pytest.mark.parametrize(
+    ("metric", "units"), [(CharacterErrorRate, list), (WordErrorRate, str.split)]
+)
 def test_the_keras_metrics_agree_with_the_reports(metric, units):
     rng, symbols = np.random.default_rng(0), " aب"
     truths, texts = (
