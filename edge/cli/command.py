@@ -8,7 +8,7 @@ from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 from edge.camera import steady_readings
-from edge.cli.batch import FileReader, expand, killed
+from edge.cli.batch import FileReader, Page, expand, killed, pages_of
 from edge.cli.parallel import ordered_map, usable_cores
 from edge.cli.terminal import run_command
 from edge.errors import InputError
@@ -40,7 +40,7 @@ def _parser() -> argparse.ArgumentParser:
         prog="python -m edge", description="Read handwriting in images."
     )
     add = parser.add_argument
-    add("images", nargs="*", metavar="IMAGE_OR_FOLDER")
+    add("images", nargs="*", metavar="IMAGE_OR_FOLDER", help="also PDF; - is standard input")
     add(
         "--model",
         default="digits",
@@ -67,7 +67,7 @@ def _parser() -> argparse.ArgumentParser:
         metavar="FOLDER",
         help="write a picture of the photo, the ink found and the model's input",
     )
-    add("--jobs", type=int, metavar="N", help="processes for many files (default: one a core)")
+    add("--jobs", type=int, metavar="N", help="processes for many pages (default: one a core)")
     add(
         "--camera",
         nargs="?",
@@ -115,8 +115,10 @@ def _read_files(options: argparse.Namespace) -> int:
     count = failures = 0
     # Pictures of files with the same name are numbered, so they must be written in order.
     jobs = 1 if options.explain else options.jobs or usable_cores()
-    for results in ordered_map(reader, expand(options.images, skipped), jobs, killed):
-        for result in results:
+    with ExitStack() as cleanup, closing(reader):
+        pages = pages_of(expand(options.images, skipped), cleanup)
+        results = ordered_map(reader, pages, jobs, killed, Page.effort)
+        for result in cleanup.enter_context(closing(results)):
             show(result)
             count += 1
             failures += bool(result.error)

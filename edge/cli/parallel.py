@@ -1,4 +1,4 @@
-"""Spread the files of a large batch over the processor's cores."""
+"""Spread the pages of a large batch over the processor's cores."""
 
 import itertools
 import os
@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
-_CHUNK = 16
-_WORTH_STARTING = 3 * _CHUNK
+_CHUNK = 16  # the effort that a process is handed at a time
+_WORTH_STARTING = 3  # chunks
 _work: Callable[[Any], Any]
 
 
@@ -28,25 +28,40 @@ def ordered_map(
     items: Iterable[Item],
     jobs: int,
     killed: Callable[[Item], Outcome],
-) -> Iterator[Outcome]:
-    """`map(work, items)` in `jobs` processes, if there are enough items to repay starting them.
+    effort: Callable[[Item], int] = lambda _: 1,
+) -> Generator[Outcome, None, None]:
+    """`map(work, items)` in `jobs` processes, if there is enough work to repay starting them.
 
     Threads would not do: NumPy holds the interpreter's lock on arrays this small. An item that
     ends its process, even when it runs alone, has the outcome `killed(item)`.
     """
-    items = iter(items)
-    first = list(itertools.islice(items, _WORTH_STARTING if jobs > 1 else 0))
-    items = itertools.chain(first, items)
-    if len(first) < _WORTH_STARTING:
+    if jobs == 1:
         yield from map(work, items)
         return
+    chunks = _chunks(items, effort)
+    first = list(itertools.islice(chunks, jobs + _WORTH_STARTING))
+    if sum(min(sum(map(effort, chunk)), _CHUNK) for chunk in first) < _WORTH_STARTING * _CHUNK:
+        yield from map(work, itertools.chain(*first))
+        return
 
-    chunks = iter(lambda: list(itertools.islice(items, _CHUNK)), [])
+    chunks, jobs = itertools.chain(first, chunks), min(jobs, len(first))
     # No more chunks at a time than this, so that memory stays flat.
     while lost := (yield from _until_killed(work, chunks, jobs, 3 * jobs)):
         singles = ([item] for item in lost)
         while culprit := (yield from _until_killed(work, singles, 1, 1)):
             yield killed(culprit[0])
+
+
+def _chunks(items: Iterable[Item], effort: Callable[[Item], int]) -> Iterator[list[Item]]:
+    """Large items go one by one, so that each outcome is out as soon as it is known."""
+    chunk: list[Item] = []
+    for item in items:
+        chunk.append(item)
+        if sum(map(effort, chunk)) >= _CHUNK:
+            yield chunk
+            chunk = []
+    if chunk:
+        yield chunk
 
 
 def _until_killed(

@@ -7,7 +7,7 @@ from pathlib import Path, PurePath
 
 IMAGE_SUFFIXES = frozenset(
     {".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".bmp", ".tif", ".tiff", ".webp", ".gif"}
-    | {".heic", ".heif", ".pgm", ".ppm", ".pbm"}
+    | {".heic", ".heif", ".pgm", ".ppm", ".pbm", ".pdf"}
 )
 
 
@@ -23,6 +23,10 @@ def is_hidden(name: str) -> bool:
 
 def is_image_name(name: str | PurePath) -> bool:
     return os.path.splitext(name)[1].lower() in IMAGE_SUFFIXES
+
+
+def is_pdf_name(name: str | PurePath) -> bool:
+    return os.path.splitext(name)[1].lower() == ".pdf"
 
 
 def walk(folder: Path, _above: frozenset[Path] = frozenset()) -> Iterator[Path]:

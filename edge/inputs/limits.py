@@ -10,23 +10,31 @@ from PIL import Image
 from edge.errors import InputError
 
 MAX_PIXELS = 250_000_000  # above Pillow's own limit, for the 200-megapixel photos of phones
-OUT_OF_MEMORY = "too large for the memory that is free; save it with fewer pixels"
+_SHRINK = "save it with fewer pixels"
+OUT_OF_MEMORY = f"too large for the memory that is free; {_SHRINK}"
 _COPIES = 3  # of an image, while it is decoded and read
 _ALWAYS_FITS = 100_000_000  # bytes
 _pillows_limit = threading.Lock()
 
 
-def check_pixels(image: Image.Image, name: str) -> None:
-    if image.width * image.height > MAX_PIXELS:
-        raise InputError(f"{name}: larger than the limit of {MAX_PIXELS // 10**6} megapixels")
+def check_pixels(pixels: int, name: str) -> None:
+    if pixels > MAX_PIXELS:
+        raise InputError(
+            f"{name}: larger than the limit of {MAX_PIXELS // 10**6} megapixels; {_SHRINK}"
+        )
+
+
+def check_memory(pixels: float, is_grey: bool = False) -> None:
+    """Linux kills a program that takes too much, so this asks first."""
+    needed = _COPIES * pixels * (1 if is_grey else 4)
+    if needed > _ALWAYS_FITS and needed > free_memory():
+        raise MemoryError
 
 
 def load_pixels(image: Image.Image) -> None:
-    """Decode an opened image. Linux kills a program that takes too much, so this asks first."""
+    """Decode an opened image, if it fits."""
     pixels = image.width * image.height
-    needed = _COPIES * pixels * (1 if image.mode in ("1", "L") else 4)
-    if needed > _ALWAYS_FITS and needed > free_memory():
-        raise MemoryError
+    check_memory(pixels, is_grey=image.mode in ("1", "L"))
     if image.format != "TIFF" or pixels <= (Image.MAX_IMAGE_PIXELS or pixels):
         image.load()
         return

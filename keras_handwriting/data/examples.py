@@ -19,7 +19,7 @@ Content = Path | bytes
 
 
 class Page(NamedTuple):
-    """One page of a TIFF, not yet decoded."""
+    """One page of a PDF or TIFF, not yet decoded."""
 
     file: Content
     number: int  # from 0

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from edge.errors import InputError
-from edge.inputs.folders import is_hidden, is_image_name
+from edge.inputs.folders import is_hidden, is_image_name, is_pdf_name
 from keras_handwriting.data.examples import Examples, listed
 from keras_handwriting.data.formats import ahcd, cifar, idx
 from keras_handwriting.data.formats.arrays import read_npz
@@ -95,8 +95,9 @@ def _read_tree(tree: Tree, path: Path, labelling: Labelling) -> Splits:
         return cifar.read_batches(tree, source)
     if path.is_dir() and ahcd.ZIP_NAME in tree:
         return read_path(path / ahcd.ZIP_NAME, None)
-    csvs = pixel_tables(tree, source) if len(images) < _FEW_PICTURES else []
-    if len(images) >= (_FEW_PICTURES if csvs or packed else 1):
+    are_few = sum(not is_pdf_name(name) for name in images) < _FEW_PICTURES  # papers do not count
+    csvs = pixel_tables(tree, source) if are_few else []
+    if images and not (are_few and (csvs or packed)):
         if path.is_dir() and (empty := _empty_folders(path, tree)):
             log.warning("%s: these folders hold no files: %s", source, listed(empty, 5))
         return read_images(tree, source, root, labelling)

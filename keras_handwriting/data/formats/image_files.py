@@ -9,8 +9,8 @@ import numpy as np
 from edge.errors import InputError
 from edge.imaging.arrays import Array
 from edge.imaging.picture import Picture
-from edge.inputs.folders import is_image_name
-from edge.inputs.images import holds_image, page_areas, page_name, pages
+from edge.inputs.folders import is_image_name, is_pdf_name
+from edge.inputs.images import has_pages, holds_image, page_areas, page_name, pages
 from keras_handwriting.data.examples import Content, Entry, Examples, Page, encodable, listed
 from keras_handwriting.data.formats import label_files
 from keras_handwriting.data.formats.label_paths import read_paths, read_test_paths
@@ -33,6 +33,7 @@ def read_images(
     """The training and test images. `root` is the tree's folder, unless it is an archive."""
     scheme = labelling.scheme
     images = [name for name in tree if _is_image(name, tree[name])]
+    images = _without_papers(images, scheme)
     entries, used = listed_labels(tree, source, root, labelling)
     if not labelling.table and (others := _class_folders_beside(entries, images)):
         label_files.refuse_unread({name: tree[name] for name in tree if name not in used}, source)
@@ -50,6 +51,8 @@ def read_images(
         )
     if not names:
         raise InputError(f"{source}: holds no images")
+    if not entries and 0 < len(pdfs := list(filter(is_pdf_name, names))) < len(names):
+        log.warning("%s: each page of these PDF files is an example: %s", source, listed(pdfs, 3))
 
     folders, wrapper = _below_wrapper(names)
     # Straight inside train/, even "test" is a class.
@@ -72,6 +75,16 @@ def _is_image(name: str, content: Content) -> bool:
     if isinstance(content, Path) and not is_image_name(name) and not content.is_file():
         return False
     return is_image_name(name) or (not posixpath.splitext(name)[1] and holds_image(content))
+
+
+def _without_papers(images: list[str], scheme: str | None) -> list[str]:
+    """PDF files that lie beside the folders of classes or splits describe the data."""
+    folders, _ = _below_wrapper(images)
+    nested = {name: path for name, path in folders.items() if path}
+    if not nested or not all(is_pdf_name(name) for name in folders.keys() - nested.keys()):
+        return images
+    has_layout = scheme != "none" or is_wholly_split(_below_wrapper(list(nested))[0])
+    return list(nested) if has_layout else images
 
 
 def _class_folders_beside(entries: dict[str, Entry], images: list[str]) -> Folders:
@@ -97,7 +110,7 @@ def _examples(tree: Tree, source: str, files: list[str], entries: dict[str, Entr
     found = [
         (file, page_name(encodable(file), index), image)
         for file in files
-        for index, image in enumerate(_pages(tree[file], file))
+        for index, image in enumerate(_pages(tree[file]))
     ]
     labels = [entries[file].label for file, _, _ in found] if entries else None
     writers = [entries[file].writer for file, _, _ in found] if entries else []
@@ -105,9 +118,9 @@ def _examples(tree: Tree, source: str, files: list[str], entries: dict[str, Entr
     return Examples(source, images, labels, writers if any(writers) else None, names)
 
 
-def _pages(content: Content, name: str) -> list[Content | Page | Array]:
-    """Each page of a TIFF is an example, and stays in its file until it is needed."""
-    areas = page_areas(content) if name.lower().endswith((".tif", ".tiff")) else []
+def _pages(content: Content) -> list[Content | Page | Array]:
+    """Each page of a PDF or TIFF is an example, and stays in its file until it is needed."""
+    areas = page_areas(content) if has_pages(content) else []
     if len(areas) < 2:
         return [content]
     if max(areas) > _SMALL_PAGE:

@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from edge.errors import InputError
-from edge.inputs.folders import is_image_name
+from edge.inputs.folders import is_image_name, is_pdf_name
 from keras_handwriting.data.examples import Content, Entry, clean_label, listed
 from keras_handwriting.data.formats.columns import (
     PATH_COLUMNS,
@@ -55,6 +55,7 @@ def _path_column(listing: Listing, name: str) -> int:
     """Where the first row names an image, and else a column that is named like one."""
     cells = listing.rows[0].cells[: len(listing.header)]
     shown = [place for place, cell in enumerate(cells) if is_image_name(cell)]
+    shown = [place for place in shown if not is_pdf_name(cells[place])] or shown  # else its source
     headings = [one if n in shown or not shown else "" for n, one in enumerate(listing.header)]
     named = column(headings, PATH_COLUMNS)
     if named is None and not shown:

@@ -31,7 +31,7 @@ def test_a_folder_in_natural_order_past_bad_and_foreign_files(edge, tmp_path):
     folder.mkdir()
     ink("3").save(folder / "10.PNG")
     ink("4").save(folder / "9.tif", save_all=True, append_images=[ink("5"), ink("0")])
-    for name in ("2.jpg", ".hidden.png", "notes.pdf"):
+    for name in ("2.jpg", ".hidden.png", "notes.doc"):
         (folder / name).touch()
     result = edge("--format", "json", "scans")
     rows = [json.loads(line) for line in result.stdout.splitlines()]
@@ -44,7 +44,7 @@ def test_a_folder_in_natural_order_past_bad_and_foreign_files(edge, tmp_path):
     ]
     assert "empty" in rows[0]["error"]
     assert rows[1]["accepted"] is True
-    assert "1 .pdf" in result.stderr
+    assert "1 .doc" in result.stderr
     assert result.returncode == 1
 
 

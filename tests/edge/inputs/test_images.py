@@ -135,11 +135,11 @@ def test_heic_is_read_or_the_extra_is_named(digits):
     ("content", "cause"),
     [
         (b"", "empty"),
-        (b"%PDF-1.7 and more", "not a JPEG"),
+        (b"Dear reader", "not a JPEG"),
         (saved(PHOTO, "JPEG")[:2000], "damaged"),
         (saved(PHOTO, "PNG")[:2000], "damaged"),
     ],
-    ids=["empty", "pdf", "jpeg", "png"],
+    ids=["empty", "text", "jpeg", "png"],
 )
 def test_bad_files_are_named(digits, tmp_path, content, cause):
     (tmp_path / "bad.png").write_bytes(content)

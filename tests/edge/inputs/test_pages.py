@@ -1,6 +1,7 @@
 """TIFF files of several pages, faxes, and images that are too large."""
 
 import io
+from contextlib import ExitStack, closing
 
 import numpy as np
 import pytest
@@ -8,9 +9,9 @@ from drawing import ink, python
 from PIL import Image, ImageOps, TiffImagePlugin
 
 from edge import Box, InputError, Recognizer
-from edge.cli.batch import FileReader
+from edge.cli.batch import FileReader, pages_of
 from edge.inputs import limits
-from edge.inputs.images import decode, page_areas, pages
+from edge.inputs.images import PageCursor, decode, page_areas, pages
 
 PAGES = [ImageOps.invert(ink(digit)) for digit in "3457"]
 
@@ -26,7 +27,8 @@ def tiff(*frames):
 
 
 def texts(path):
-    results = FileReader(Recognizer())(str(path))
+    with closing(FileReader(Recognizer())) as reader:
+        results = list(map(reader, pages_of([str(path)], ExitStack())))
     return [one.reading.text if one.reading else one.error for one in results]
 
 
@@ -51,6 +53,14 @@ def test_the_pages_after_a_damaged_one_are_read(tmp_path):
     (tmp_path / "a.tif").write_bytes(content)
     first, bad, *rest = texts(tmp_path / "a.tif")
     assert (first, "(page 2): damaged" in bad, rest) == ("3", True, ["5", "7"])
+
+
+def test_a_cursor_skips_pages_and_goes_back():
+    content = tiff(*[(page, {}) for page in PAGES])
+    with closing(PageCursor()) as cursor:
+        for index in (1, 3, 3, 0, 2):
+            np.testing.assert_array_equal(cursor.page(content, index, "a").pixels, PAGES[index])
+        assert str(cursor.page(content, 4, "a")) == "a: has no page 5"
 
 
 @pytest.mark.parametrize("tags", [{254: 1}, {255: 2}, {254: 4}])

@@ -1,4 +1,4 @@
-"""Splits, EMNIST, TIFF pages, bad files, and the advice in errors."""
+"""Splits, EMNIST, TIFF and PDF pages, bad files, and the advice in errors."""
 
 import os
 import tracemalloc
@@ -6,6 +6,7 @@ import tracemalloc
 import numpy as np
 import pytest
 from datafiles import HEADER, IMAGES, LABELS, ROWS, images, table, write
+from pdfs import scans
 from PIL import Image
 
 from edge import InputError
@@ -224,3 +225,38 @@ def test_many_bad_files_stop_the_work(tmp_path):
     files = images(*(f"a/{n}.png" for n in range(6))) | {f"b/{n}.png": "" for n in range(4)}
     with pytest.raises(InputError, match="4 of 10 images cannot be read"):
         readable(load(write(tmp_path, files)).train)
+
+
+SCANS = scans([Image.fromarray(image) for image in IMAGES[:2]])
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a/1.pdf": SCANS, "b/2.png": None},
+        {"a/1.pdf": SCANS, "b/2.png": None, "paper.pdf": SCANS},
+        {"1.pdf": SCANS, "b/2.png": None, "labels.csv": "path,label\n1.pdf,a\nb/2.png,b\n"},
+    ],
+)
+def test_each_page_of_a_pdf_is_an_example(tmp_path, files):
+    train = load(write(tmp_path, files)).train
+    assert train.labels == ["a", "a", "b"]
+    assert train.name(1).endswith("1.pdf (page 2)")
+    np.testing.assert_array_equal(train.picture(1).pixels, IMAGES[1])
+
+
+def test_unlabelled_pdfs_are_all_read_unless_beside_a_split(tmp_path):
+    loose = write(tmp_path / "loose", {"a.pdf": SCANS, "old/b.pdf": SCANS})
+    assert len(load(loose, labels="none").held_out) == 4
+    split = write(tmp_path / "split", FLAT | {"paper.pdf": SCANS})
+    assert load(split, labels="none").held_out.names == ["test/1.png"]
+
+
+def test_papers_do_not_displace_pixel_data(tmp_path):
+    files = {f"{n}.pdf": SCANS for n in range(3)} | {"train.csv": table([HEADER, *ROWS])}
+    assert load(write(tmp_path, files)).train.labels == LABELS
+
+
+def test_a_column_of_source_documents_does_not_name_the_images(tmp_path):
+    files = CLASSES | {"labels.csv": "book,scan,label\nx.pdf,a/1.png,a\nx.pdf,b/2.png,b\n"}
+    assert load(write(tmp_path, files)).train.names == ["a/1.png", "b/2.png"]
