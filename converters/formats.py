@@ -22,7 +22,6 @@ class Export:
     card: Card
     title: str
     check: "Callable[[], Check]"
-    local_tfjs: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -54,7 +53,7 @@ def _tfjs(export: Export, path: Path) -> None:
 def _web(export: Export, path: Path) -> None:
     from converters import web
 
-    web.write(export.model, export.card, export.title, path, export.local_tfjs)
+    web.write(export.model, export.card, export.title, path)
 
 
 FORMATS = {

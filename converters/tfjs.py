@@ -135,4 +135,4 @@ class _Graph:
 
 
 def _unsupported(name: str, kind: str, what: str) -> InputError:
-    return InputError(f"layer '{name}' ({kind}): the TensorFlow.js export does not support {what}")
+    return InputError(f"layer '{name}' ({kind}): the export for browsers does not support {what}")

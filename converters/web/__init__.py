@@ -1,51 +1,62 @@
-"""Write a character model as one web page on which people draw."""
+"""Write a model as one web page on which people draw. It needs no network."""
 
 import base64
 import hashlib
 import json
 from pathlib import Path
+from typing import Any
 
 import jinja2
 import keras
+import numpy as np
 
 from converters import tfjs
 from converters.files import replacing
 from edge import Card, InputError
+from edge.recognition import beam, language, words
 
-TFJS_VERSION = "4.22.0"
-TFJS_URL = f"https://cdn.jsdelivr.net/npm/@tensorflow/tfjs@{TFJS_VERSION}/dist/tf.min.js"
-TFJS_INTEGRITY = "sha384-vE8hbVJ4lezako5rlvE7bY0BVzWlFhZncPlckrqNwcUQpVtgbENTgZ8TBbnPjZre"
 ASSETS = Path(__file__).parent
 
 
-def write(
-    model: keras.Model, card: Card, title: str, path: Path, local_tfjs: Path | None = None
-) -> None:
-    """With `local_tfjs`, that `tf.min.js` goes inside the page, which then needs no network."""
-    if card.task != "character" or card.frame is None:
+def write(model: keras.Model, card: Card, title: str, path: Path) -> None:
+    if card.input == "pixels":
         raise InputError(
-            f"{title}: the drawing page needs a model of single characters with ink input"
+            f"{title}: takes plain pixels, so it cannot read drawings; train it with --input ink"
         )
     manifest, weights = tfjs.artifacts(model)
     environment = jinja2.Environment(loader=jinja2.FileSystemLoader(ASSETS), autoescape=True)
     page = environment.get_template("page.html").render(
         title=title,
+        is_line=card.task == "line",
         model={
+            "title": title,
+            "fingerprint": hashlib.sha256(weights + ascii(card.labels).encode()).hexdigest(),
             "manifest": manifest,
-            "weights": base64.b64encode(weights).decode(),
+            "weights": _encoded(weights),
             "card": json.loads(card.to_json()),
+            "ngram": _ngram() if card.text and card.text.language_weight else None,
+            "tuning": _tuning(),
         },
-        tfjs_url=_inlined(local_tfjs) if local_tfjs else TFJS_URL,
-        integrity=None if local_tfjs else TFJS_INTEGRITY,
     )
     with replacing(path) as scratch:
-        scratch.write_text(page, "utf-8")
+        scratch.write_text(page, "utf-8", errors="backslashreplace")
 
 
-def _inlined(path: Path) -> str:
-    script = path.read_bytes()
-    if "sha384-" + base64.b64encode(hashlib.sha384(script).digest()).decode() != TFJS_INTEGRITY:
-        raise InputError(
-            f"{path}: not dist/tf.min.js of @tensorflow/tfjs {TFJS_VERSION}; get {TFJS_URL}"
-        )
-    return "data:text/javascript;base64," + base64.b64encode(script).decode()
+def _ngram() -> dict[str, Any]:
+    with np.load(language.LANGUAGE_FILE) as stored:
+        arrays = {name: _encoded(stored[name].tobytes()) for name in stored if name != "alphabet"}
+        return {"alphabet": str(stored["alphabet"]), "arrays": arrays}
+
+
+def _tuning() -> dict[str, Any]:
+    """The constants of `edge`'s search, so that the page follows when they change."""
+    return {
+        name.lstrip("_"): value
+        for module in (beam, language, words)
+        for name, value in vars(module).items()
+        if name.isupper() and isinstance(value, int | float | tuple)
+    }
+
+
+def _encoded(content: bytes) -> str:
+    return base64.b64encode(content).decode()

@@ -1,4 +1,5 @@
-// edge/recognition/frames.py's frame_character, step for step. An image is {width, height, data}, with ink in 0..1.
+// edge/recognition/frames.py step for step, and grey_frame.py for white paper.
+// An image is {width, height, data}, with ink in 0..1.
 
 const INK_LEVEL = 0.25;
 const OVERSAMPLING = 2;
@@ -95,33 +96,84 @@ function widened(ink, radius) {
   return ink;
 }
 
-// The model's input, in 0..255, or null if there is no ink.
-function frameCharacter(whole, frame) {
-  const [[firstRow, lastRow], [firstColumn, lastColumn]] = profiles(whole).map(inkedRange);
-  if (firstRow < 0) return null;
-  const [cropLeft, cropTop] = [Math.max(firstColumn - 1, 0), Math.max(firstRow - 1, 0)];
-  let ink = makeImage(
-    Math.min(lastColumn + 2, whole.width) - cropLeft,
-    Math.min(lastRow + 2, whole.height) - cropTop,
-    (x, y) => at(whole, x + cropLeft, y + cropTop),
-  );
-  const longest = Math.max(lastRow - firstRow, lastColumn - firstColumn) + 1;
-  const factor = Math.floor(longest / (frame.box * OVERSAMPLING));
-  if (factor > 1) ink = maxPool(ink, factor);
+const cropped = (ink, left, top, right, bottom) =>
+  makeImage(right - left, bottom - top, (x, y) => at(ink, x + left, y + top));
 
+// The ink with a pixel around it, and the longer side of its box; or null if there is none.
+function trimmed(whole) {
+  const [[top, bottom], [left, right]] = profiles(whole).map(inkedRange);
+  if (top < 0) return null;
+  const ink = cropped(whole, Math.max(left - 1, 0), Math.max(top - 1, 0), Math.min(right + 2, whole.width), Math.min(bottom + 2, whole.height));
+  return { ink, side: Math.max(bottom - top, right - left) + 1 };
+}
+
+function limited(ink, side, frame) {
+  const factor = Math.floor(side / (frame.box * OVERSAMPLING));
+  return factor > 1 ? maxPool(ink, factor) : ink;
+}
+
+function redrawn(ink, scale, width, frame) {
   const [[top, bottom], [left, right]] = profiles(ink).map(extent);
-  const side = Math.max(bottom - top, right - left);
-  const pen = penWidth(ink);
-  const scale = (frame.box - frame.thinnest_pen) / Math.max(side - pen, side / 1.5);
-  let drawn = ink;
-  for (const centre of [(left + right) / 2, (top + bottom) / 2]) {
-    drawn = resampled(drawn, frame.size * OVERSAMPLING, centre, scale * OVERSAMPLING);
-  }
+  const pen = penWidth(ink) * scale;
+  let drawn = resampled(ink, width * OVERSAMPLING, (left + right) / 2, scale * OVERSAMPLING);
+  drawn = resampled(drawn, frame.size * OVERSAMPLING, (top + bottom) / 2, scale * OVERSAMPLING);
   const full = Math.max(0.85 * drawn.data.reduce((most, value) => Math.max(most, value)), 1e-6);
-  const wanted = Math.min(Math.max(pen * scale, frame.thinnest_pen), frame.thickest_pen);
-  drawn = widened(mapImage(drawn, (value) => Math.min(value / full, 1)), ((wanted - pen * scale) * OVERSAMPLING) / 2);
-  return makeImage(frame.size, frame.size, (x, y) => {
+  const wanted = Math.min(Math.max(pen, frame.thinnest_pen), frame.thickest_pen);
+  drawn = widened(mapImage(drawn, (value) => Math.min(value / full, 1)), ((wanted - pen) * OVERSAMPLING) / 2);
+  return makeImage(width, frame.size, (x, y) => {
     const block = [[0, 0], [1, 0], [0, 1], [1, 1]].map(([across, down]) => at(drawn, 2 * x + across, 2 * y + down));
     return Math.round((block.reduce((sum, value) => sum + value) * 255) / 4);
   });
+}
+
+const spans = (ink) => profiles(ink).map(extent).map(([start, end]) => end - start);
+
+// Each of the three frames is a model's input, in 0..255, or null if there is no ink.
+function frameCharacter(whole, frame) {
+  const found = trimmed(whole);
+  if (!found) return null;
+  const ink = limited(found.ink, found.side, frame);
+  const side = Math.max(...spans(ink));
+  const scale = (frame.box - frame.thinnest_pen) / Math.max(side - penWidth(ink), side / 1.5);
+  return redrawn(ink, scale, frame.size, frame);
+}
+
+function levelled(ink) {
+  const columns = Array.from({ length: ink.width }, (_, x) =>
+    [x, ...inkedRange(Array.from({ length: ink.height }, (_, y) => at(ink, x, y)))]).filter(([, top]) => top >= 0);
+  const slopes = Array.from({ length: 61 }, (_, index) => (index - 30) / 100);
+  const heights = slopes.map((slope) =>
+    Math.max(...columns.map(([x, , bottom]) => bottom + 1 - slope * x)) - Math.min(...columns.map(([x, top]) => top - slope * x)));
+  const least = Math.min(...heights);
+  if (ink.width < 2 * least || least > 0.92 * heights[30]) return ink;
+  const shift = (x) => Math.round(-slopes[heights.indexOf(least)] * x);
+  const last = shift(ink.width - 1);
+  return makeImage(ink.width, ink.height + Math.abs(last), (x, y) => at(ink, x, y - shift(x) + Math.min(last, 0)));
+}
+
+function frameLine(whole, frame) {
+  const found = trimmed(whole);
+  if (!found) return null;
+  const level = levelled(found.ink);
+  const ink = limited(level, Math.floor(spans(level)[0]), frame);
+  const [[height, width], pen, step] = [spans(ink), penWidth(ink), frame.size >> 1];
+  const scale = (frame.box - frame.thinnest_pen) / Math.max(height - pen, 3 * pen, width / 400);
+  return redrawn(ink, scale, Math.ceil((width * scale) / step + 1) * step, frame);
+}
+
+// A line is cut out with margins, as from a photo. A dash is not blown up to full height.
+function frameText(whole, format) {
+  const ink = trimmed(whole)?.ink;
+  if (!ink) return null;
+  const across = Math.round(0.3 * ink.height);
+  const down = Math.round(Math.max(0.12 * ink.height, (format.height - ink.height) / 2));
+  return frameCrop(cropped(ink, -across, -down, ink.width + across, ink.height + down), format);
+}
+
+function frameCrop(crop, { height, margin }) {
+  const width = Math.max(Math.round((crop.width * height) / crop.height), 1);
+  const ink = resampled(resampled(crop, width, crop.width / 2, width / crop.width), height, crop.height / 2, height / crop.height);
+  const full = Math.max(ink.data.toSorted().at(-Math.ceil(0.004 * ink.data.length)), 20 / 255);
+  return makeImage(8 * Math.ceil((width + 2 * margin) / 8), height, (x, y) =>
+    Math.round(255 * Math.min(at(ink, x - margin, y) / full, 1)));
 }

@@ -1,4 +1,9 @@
-// An uncompressed zip of [name, bytes] pairs, with ASCII names.
+// Bytes from base64, and an uncompressed zip of [name, bytes] pairs with ASCII names.
+
+function fromBase64(text) {
+  const characters = atob(text);
+  return new Uint8Array(characters.length).map((_, index) => characters.charCodeAt(index));
+}
 
 function crc32(bytes) {
   let crc = ~0;

@@ -43,5 +43,5 @@ def add_page_options(parser: argparse.ArgumentParser) -> None:
         "--tfjs",
         dest="local_tfjs",
         metavar="FILE",
-        help="put this tf.min.js inside the web page, for use offline",
+        help="has no effect: the page always works offline",
     )

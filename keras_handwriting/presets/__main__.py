@@ -26,7 +26,8 @@ def rebuild(name: str, data: Path, out: Path | None, install: bool, share: float
     if not out and run.is_started:
         run = runs.Run(runs.next_free(run.path.name))
     runs.check_free(run.path)
-    builder.build(Sources(data), run, Size(share))
+    with runs.claimed(run):
+        builder.build(Sources(data), run, Size(share))
     built, shipped = run.tflite_file, MODELS / f"{name}.tflite"
     if name == "language":
         built, shipped = run.path / LANGUAGE_FILE.name, LANGUAGE_FILE

@@ -54,8 +54,7 @@ def export(
     The first two are checked against the model, by default on a run's own samples. A Keras model
     of your own, or its file, needs labelled `data`, and either its `input_scale` or, if it was
     trained on `kh.frame`'s output, `input="ink"`.
-    `local_tfjs` is a `tf.min.js` to put
-    inside a web page.
+    `local_tfjs` has no effect, since the web page needs no library.
     """
     if to not in FORMATS:
         raise InputError(f"to must be one of {listed(FORMATS)}, not '{to}'")
@@ -92,8 +91,7 @@ def export(
             if note := calibration_note(card, len(own)):
                 log.warning("Confidence not calibrated: %s", note)
     title = Path(stored.name).resolve().name
-    script = Path(local_tfjs) if local_tfjs else None
-    FORMATS[to].write(Export(network, card, title, check, script), path)
+    FORMATS[to].write(Export(network, card, title, check), path)
     return path
 
 

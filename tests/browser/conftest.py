@@ -5,7 +5,9 @@ import tarfile
 import pytest
 from playwright.sync_api import sync_playwright
 
-from converters.web import TFJS_VERSION
+import keras_handwriting as kh
+
+TFJS_VERSION = "4.22.0"
 
 
 @pytest.fixture(scope="session")
@@ -24,6 +26,11 @@ def browser():
     assert shutil.which("chromium"), "install chromium"
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture(scope="session")
+def digits_page(tmp_path_factory):
+    return kh.export("digits", "web", tmp_path_factory.mktemp("web"))
 
 
 @pytest.fixture

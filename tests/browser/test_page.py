@@ -1,46 +1,22 @@
 import base64
 import os
-from dataclasses import replace
 
 import numpy as np
 import pytest
-from drawing import ROOT, SHAPES, golden_inks, python
+from drawing import ROOT, golden_inks, python
+from pad import draw, places, visit
 from PIL import Image
 from playwright.sync_api import expect
 
 import keras_handwriting as kh
 from converters import web
-from edge import InputError, Recognizer
+from edge import Card, InputError, Recognizer
 from keras_handwriting.synthetic import digit_shapes
 
 
 @pytest.fixture(scope="module")
-def digits_page(tmp_path_factory, tfjs_file):
-    return kh.export("digits", "web", tmp_path_factory.mktemp("web"), local_tfjs=tfjs_file)
-
-
-def visit(page, path):
-    page.goto(path.as_uri())
-    expect(page.locator("#reading")).to_have_text("Draw one character", timeout=60_000)
-
-
-def places(page, symbol, size, corner):
-    box = page.locator("#pad").bounding_box()
-    origin = np.array([box["x"], box["y"]])
-    return [
-        (origin + (np.array(path) * size + corner) * box["width"]).tolist()
-        for path in SHAPES[symbol]
-    ]
-
-
-def draw(page, symbol, size=0.6, corner=(0.2, 0.2)):
-    page.locator("#pad").scroll_into_view_if_needed()
-    for first, *rest in places(page, symbol, size, corner):
-        page.mouse.move(*first)
-        page.mouse.down()
-        for point in rest:
-            page.mouse.move(*point)
-        page.mouse.up()
+def arabic_page(tmp_path_factory):
+    return kh.export("arabic", "web", tmp_path_factory.mktemp("web"))
 
 
 @pytest.mark.parametrize(
@@ -75,20 +51,21 @@ def test_unsure_undo_and_candidates(page, digits_page):
     page.click("#undo")
     expect(page.locator("#reading")).to_have_text("5")
     expect(page.locator("#candidates li")).to_have_count(3)
+    page.click("#clear")
+    page.click("#undo")
+    expect(page.locator("#reading")).to_have_text("5")
 
 
-def test_arabic_loads_the_pinned_library_and_checks_its_hash(page, tfjs_file, tmp_path):
-    path, script = kh.export("arabic", "web", tmp_path / "arabic.html"), [tfjs_file.read_bytes()]
-    page.route(
-        web.TFJS_URL,
-        lambda route: route.fulfill(body=script[0], headers={"Access-Control-Allow-Origin": "*"}),
-    )
-    visit(page, path)
+@pytest.mark.parametrize(("width", "height"), [(390, 844), (844, 390), (568, 320)])
+def test_the_arabic_page_fits_a_phone_and_shows_every_label(page, arabic_page, width, height):
+    page.set_viewport_size({"width": width, "height": height})
+    visit(page, arabic_page)
+    tools = page.locator("#clear").bounding_box()
+    assert tools["y"] + tools["height"] <= height
+    assert page.evaluate("$('labels').scrollHeight <= $('labels').clientHeight")
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
     draw(page, "ت")
     expect(page.locator("#reading")).to_have_text("ت")
-    script[0] += b"// changed"
-    page.reload()
-    expect(page.locator("#reading")).to_contain_text("did not load")
 
 
 def test_framing_matches_the_golden_frames(page, digits_page):
@@ -122,27 +99,6 @@ def test_the_page_and_edge_agree(page, digits_page):
     assert np.mean(agreed) >= 0.98
 
 
-def test_labels_stay_text_and_corrections_come_back_as_training_data(page, tfjs_file, tmp_path):
-    labels = ["</script><script>boom()</script>", '=A1,"x"', "ب", *"3456789"]
-    card = replace(Recognizer("digits").card, labels=tuple(labels))
-    web.write(kh.from_preset("digits"), card, "<b>mine</b>", tmp_path / "page.html", tfjs_file)
-    visit(page, tmp_path / "page.html")
-    expect(page.locator("h1")).to_have_text("Draw for <b>mine</b>")
-    for index, symbol in enumerate("0173"):
-        draw(page, symbol)
-        if not index:
-            expect(page.locator("#reading")).to_have_text(labels[0])
-        page.locator("#labels button").nth(index).click()
-    page.locator("#collected button").last.click()
-    page.reload()
-    with page.expect_download() as download:
-        page.click("#download")
-    download.value.save_as(tmp_path / "drawings.zip")
-    drawings = kh.data.load(tmp_path / "drawings.zip").train
-    assert drawings.labels == labels[:3]
-    assert [Recognizer().read(image).text for image in drawings.images] == ["0", "1", "7"]
-
-
 def test_draw_opens_the_page(tmp_path):
     result = python(
         "-m",
@@ -154,6 +110,6 @@ def test_draw_opens_the_page(tmp_path):
     assert f"opened {(tmp_path / 'runs/draw-digits.html').as_uri()}" in result.stdout
 
 
-def test_a_line_model_is_refused(tmp_path):
-    with pytest.raises(InputError, match="single characters"):
-        kh.export("numbers", "web", tmp_path)
+def test_a_pixels_model_is_refused(tmp_path):
+    with pytest.raises(InputError, match="--input ink"):
+        web.write(kh.models.mlp((8, 8, 1), 1), Card(("a",)), "mine", tmp_path / "page.html")

@@ -6,7 +6,7 @@ import pytest
 from keras import layers
 
 import keras_handwriting as kh
-from converters import tfjs
+from converters import tfjs, web
 from edge import Card, InputError
 
 PREDICT = """async (inputs) => {
@@ -14,6 +14,12 @@ PREDICT = """async (inputs) => {
     const files = [...document.querySelector("input").files];
     const model = await tf.loadLayersModel(tf.io.browserFiles(files));
     return model.predict(tf.tensor(inputs)).array();
+}"""
+RUN = """async (pixels) => {
+    const [manifest, weights] = document.querySelector("input").files;
+    const bytes = new Uint8Array(await weights.arrayBuffer());
+    const network = loadNetwork(JSON.parse(await manifest.text()), bytes);
+    return [...network({shape: [32, 32, 1], data: Float32Array.from(pixels)}).data];
 }"""
 
 
@@ -25,11 +31,22 @@ def nested(shape, classes):
     )
 
 
-BUILDERS = {name: recipe.build for name, recipe in kh.recipes.RECIPES.items() if name != "line"}
+def rare_layers(shape, classes):
+    inputs = keras.Input(shape)
+    x = layers.ZeroPadding2D(((1, 0), (2, 1)))(layers.Rescaling(1 / 128, -1)(inputs))
+    kinds = ("relu6", "elu", "selu", "sigmoid", "softmax")
+    x = layers.Concatenate()([layers.Conv2D(2, 2, activation=kind)(x) for kind in kinds])
+    x = layers.AveragePooling2D(3, 2, "same")(layers.ReLU(0.9)(x))
+    x = layers.Activation("tanh")(layers.GlobalMaxPooling2D()(x))
+    return keras.Model(inputs, layers.Dense(classes)(x))
 
 
-@pytest.mark.parametrize("build", [*BUILDERS.values(), nested], ids=[*BUILDERS, "nested"])
-def test_tensorflow_js_matches_keras(page, tfjs_file, tmp_path, build):
+BUILDERS = {name: recipe.build for name, recipe in kh.recipes.RECIPES.items()}
+BUILDERS |= {"nested": nested, "rare": rare_layers}
+
+
+@pytest.mark.parametrize("build", BUILDERS.values(), ids=BUILDERS)
+def test_tensorflow_js_and_the_pages_own_runner_match_keras(page, tfjs_file, tmp_path, build):
     rng = np.random.default_rng(0)
     keras.utils.set_random_seed(0)
     model = build((32, 32, 1), 3)
@@ -42,6 +59,9 @@ def test_tensorflow_js_matches_keras(page, tfjs_file, tmp_path, build):
     page.add_script_tag(path=tfjs_file)
     page.set_input_files("input", [tmp_path / "model.json", tmp_path / "weights.bin"])
     np.testing.assert_allclose(page.evaluate(PREDICT, inputs.tolist()), model(inputs), atol=1e-4)
+    page.add_script_tag(path=web.ASSETS / "network.js")
+    own = page.evaluate(RUN, inputs[0].ravel().tolist())
+    np.testing.assert_allclose(own, np.ravel(model(inputs[:1])), atol=1e-4)
     assert json.loads((tmp_path / "labels.json").read_text("utf-8")) == ["a", "ب", "c"]
 
 
