@@ -29,8 +29,7 @@ def steady_readings(
     reported, current, streak = "", None, 0
     for shot in shots:
         picture = decode(shot.pixels)
-        prepared = recognizer.prepare(picture, crop)
-        reading = recognizer.read_prepared(prepared)
+        reading, prepared = recognizer.examine(picture, crop)
         if watcher:
             watcher(picture, prepared, reading)
         # "" is an empty view, and None an unsure one, such as a hand that passes by.

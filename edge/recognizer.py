@@ -8,8 +8,10 @@ from pathlib import Path
 
 from edge.errors import InputError
 from edge.imaging.boxes import Box
+from edge.imaging.picture import Picture
 from edge.inputs.images import ImageSource, decode
 from edge.recognition.kinds import reader_for
+from edge.recognition.orientation import TURNS, Look, turned_back, upright
 from edge.recognition.reader import Prepared
 from edge.results import Reading
 from edge.runtime.card import Card, read_card
@@ -27,6 +29,7 @@ class Recognizer:
     `model` is a preset, a run folder, a `.tflite` file or its bytes. With `pattern`, a regular
     expression, only readings that match it in full are accepted; on a page, each line must match.
     `threshold` replaces the card's. A model of text favours `words`, such as names, in its search.
+    `rotate` turns each image clockwise by so many degrees; without it, a page's writing decides.
     """
 
     def __init__(
@@ -36,7 +39,11 @@ class Recognizer:
         *,
         threshold: float | None = None,
         words: Iterable[str] = (),
+        rotate: int | None = None,
     ) -> None:
+        if rotate is not None and rotate % 360 not in TURNS:
+            raise InputError(f"rotate must be 0, 90, 180 or 270 degrees, not {rotate}")
+        self._rotate = None if rotate is None else int(rotate % 360)
         if threshold is not None and not 0 <= threshold <= 1:
             raise InputError(f"threshold must be from 0 to 1, not {threshold}")
         name = "model bytes" if isinstance(model, bytes) else str(model_file(model))
@@ -63,23 +70,36 @@ class Recognizer:
 
         `crop` is (left, top, right, bottom) in pixels of the upright image.
         """
-        return self.read_prepared(self.prepare(image, crop))
+        return self.examine(image, crop)[0]
+
+    def examine(self, image: ImageSource, crop: Region | None = None) -> tuple[Reading, Prepared]:
+        """The reading, and what the model was shown to come to it."""
+
+        def look(picture: Picture) -> Look:
+            prepared = self._reader.prepare(picture, self.input_shape)
+            return Look(picture, prepared, self.read_prepared(prepared))
+
+        picture = _cropped(image, crop)
+        chosen = upright(picture, look, self._rotate)
+        prepared = replace(chosen.prepared, seen=None) if chosen.turn else chosen.prepared
+        return turned_back(chosen, picture), prepared
 
     def prepare(self, image: ImageSource, crop: Region | None = None) -> Prepared:
-        """The first half of `read`: what the model will see."""
-        picture = decode(image)
-        if crop is not None:
-            picture = picture.at_full_size()
-            region = picture.from_original(Box(*crop)).grown(0, picture.image.size)
-            if region.width <= 0 or region.height <= 0:
-                size = picture.extent
-                raise InputError(
-                    f"the crop {tuple(crop)} is outside the {size.width}x{size.height} image"
-                )
-            picture = picture.cropped(region)
-        return self._reader.prepare(picture, self.input_shape)
+        """What the model will see of the image as it lies."""
+        return self._reader.prepare(_cropped(image, crop), self.input_shape)
 
     def read_prepared(self, prepared: Prepared) -> Reading:
-        """The second half of `read`."""
         logits = [self._network(tensor) for tensor in prepared.tensors]
         return self._reader.decode(prepared, logits, self._pattern)
+
+
+def _cropped(image: ImageSource, crop: Region | None) -> Picture:
+    picture = decode(image)
+    if crop is None:
+        return picture
+    picture = picture.at_full_size()
+    region = picture.from_original(Box(*crop)).grown(0, picture.image.size)
+    if region.width <= 0 or region.height <= 0:
+        size = picture.extent
+        raise InputError(f"the crop {tuple(crop)} is outside the {size.width}x{size.height} image")
+    return picture.cropped(region)

@@ -18,6 +18,12 @@ class ReasonCode(StrEnum):
     SIDEWAYS = "sideways"
     PATTERN_MISMATCH = "pattern_mismatch"
     UNFAMILIAR = "unfamiliar"
+    CUT_OFF = "cut_off"
+    TOO_SMALL = "too_small"
+    TOO_FAINT = "too_faint"
+    STRUCK_OUT = "struck_out"
+    PRINTED = "printed"
+    NOT_A_LINE = "not_a_line"
 
 
 _REASONS = {
@@ -29,6 +35,12 @@ _REASONS = {
     ReasonCode.SIDEWAYS: "the writing may be sideways",
     ReasonCode.PATTERN_MISMATCH: "does not match {pattern}",
     ReasonCode.UNFAMILIAR: "unlike the pictures that this model was trained on",
+    ReasonCode.CUT_OFF: "cut by the edge",
+    ReasonCode.TOO_SMALL: "too small",
+    ReasonCode.TOO_FAINT: "too faint",
+    ReasonCode.STRUCK_OUT: "struck out",
+    ReasonCode.PRINTED: "may be print",
+    ReasonCode.NOT_A_LINE: "writing that is in no line",
 }
 
 

@@ -85,8 +85,7 @@ class FileReader:
         if isinstance(page, InputError):
             return Result(path, page=number, error=str(page))
         try:
-            prepared = self.recognizer.prepare(page, self.crop)
-            reading = self.recognizer.read_prepared(prepared)
+            reading, prepared = self.recognizer.examine(page, self.crop)
             if self.explain:
                 _save_explanation(self.explain, path, page, prepared, reading)
         except (InputError, MemoryError) as error:

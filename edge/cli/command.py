@@ -62,6 +62,12 @@ def _parser() -> argparse.ArgumentParser:
         help="read only this region, in pixels",
     )
     add(
+        "--rotate",
+        type=int,
+        metavar="DEGREES",
+        help="turn images clockwise by 0, 90, 180 or 270 (default: as a page's writing shows)",
+    )
+    add(
         "--explain",
         type=Path,
         metavar="FOLDER",
@@ -90,7 +96,13 @@ def _region(text: str) -> tuple[int, int, int, int]:
 
 def _recognizer(options: argparse.Namespace) -> Recognizer:
     words = read_words(options.words) if options.words else ()
-    return Recognizer(options.model, options.pattern, threshold=options.threshold, words=words)
+    return Recognizer(
+        options.model,
+        options.pattern,
+        threshold=options.threshold,
+        words=words,
+        rotate=options.rotate,
+    )
 
 
 def _watch(options: argparse.Namespace) -> int:

@@ -1,6 +1,7 @@
 """Rectangles of pixels."""
 
 import math
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -41,6 +42,11 @@ class Box(NamedTuple):
             round(self.bottom * factor + top),
         )
 
+    def within(self, limits: "Box") -> "Box":
+        left, right = (min(max(x, limits.left), limits.right) for x in (self.left, self.right))
+        top, bottom = (min(max(y, limits.top), limits.bottom) for y in (self.top, self.bottom))
+        return Box(left, top, right, bottom)
+
     def grown(self, margin: float, size: tuple[int, int]) -> "Box":
         """This box with a margin, kept inside an image of `size` (width, height)."""
         by = math.ceil(margin)
@@ -50,6 +56,11 @@ class Box(NamedTuple):
             min(self.right + by, size[0]),
             min(self.bottom + by, size[1]),
         )
+
+
+def around(boxes: Iterable[Box]) -> Box:
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return Box(min(lefts), min(tops), max(rights), max(bottoms))
 
 
 def bounds(mask: Array) -> Box | None:

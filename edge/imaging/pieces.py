@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from edge.imaging.arrays import Array, dilate
-from edge.imaging.boxes import Box
+from edge.imaging.boxes import Box, around
 
 
 @dataclass(frozen=True)
@@ -36,8 +36,7 @@ class Pieces:
         return touching[:, 0] | touching[:, 1]
 
     def around(self, chosen: Array) -> Box:
-        lefts, tops, rights, bottoms = self.boxes[chosen].T.tolist()
-        return Box(min(lefts), min(tops), max(rights), max(bottoms))
+        return around(self.boxes[chosen].tolist())
 
     def gaps(self, box: Box) -> tuple[Array, Array]:
         """Each piece's distance from `box`, across and down; negative where they overlap."""

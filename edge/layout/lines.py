@@ -1,108 +1,144 @@
-"""Find the lines of writing on a page, top to bottom."""
+"""Find the lines of writing in a picture, and cut each out along its slope or curve."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+from PIL import Image
 
-from edge.imaging.arrays import Array
 from edge.imaging.boxes import Box
 from edge.imaging.picture import Picture
-from edge.imaging.pieces import Pieces
-from edge.ink.choice import Ink, search
-from edge.ink.finder import TILE, against_paper, find_ink
-from edge.ink.points import with_points
-from edge.layout.grouping import character_height, group_lines
+from edge.layout.ink_lines import find_ink_lines
+from edge.layout.maps import PAGE_FILE, SMALLEST, page_maps
+from edge.layout.order import in_rows
+from edge.layout.regions import Region
+from edge.layout.sizes import find_regions
+from edge.results import ReasonCode
 
-_FAINT_LEVEL = 0.3  # enough for a piece within a line, such as a faint decimal point
-_SURE_LEVEL = 0.8  # what a line needs somewhere, and a mark beyond its ends
-_LEGIBLE = 26  # pixels of character height that the finder needs to keep every detail
-_CLEAN_AREA = 400_000
-_BLANK_AREA = 600_000  # a page that shows no ink at this many pixels is blank
-_LARGEST_AREA = 12_000_000
-
-# Zooming in on a photo.
-_LEAST_LONG_SIDE = 96  # pixels
-_LEAST_SHORT_SIDE = 64
-_CHARACTER_HEIGHT = 0.6  # of the usual one, for a piece to count as a character
-_POINT_ZOOM = 1.5
-_ZOOM_TO_SPARE = 1.25
-_LARGEST_ZOOM_STEP = 4
-_BLIND_ZOOM_STEP = 2.5  # while no ink shows
+_ONE_LINE = 64  # pixels; a picture no higher than this has no room for two legible lines
+_TIGHT = 0.6  # a lone line that fills this much of the picture's height was cropped on purpose
+_BESIDE, _AROUND = 0.3, 0.08  # a crop's margins, in line heights
+_DETAIL = 44  # pixels of line height that keep every detail
+_LEVEL = 0.1  # a line that rises by less of its height is cut straight
+_SURELY_PRINT, _PERHAPS_PRINT = 0.8, 0.5
+_FAINTEST = 16  # grey levels from the darkest ink to the lightest paper
 
 
 @dataclass(frozen=True)
-class Line:
-    ink: Array
-    box: Box  # in the original image
+class Place:
+    """Where a crop comes from. Crops with the same `row` stand side by side."""
+
+    crop: Region
+    ink: Box
+    row: int = 0
+    fault: ReasonCode | None = None
+    is_whole: bool = False  # taken for one line unseen, so it may be blank
+
+    @classmethod
+    def whole(cls, box: Box) -> "Place":
+        return cls(Region.of(box), box, is_whole=True)
+
+    def part(self, start: float, end: float) -> Box:
+        """The box of the writing from `start` to `end`, which are shares of the crop's width."""
+        crop, first, width = self.crop, float(self.crop.xs[0]), self.crop.width
+        left, right = first + start * width, first + end * width
+        ys = np.interp((left, right), crop.xs, crop.ys).tolist()
+        top, bottom = round(min(ys) - crop.above), round(max(ys) + crop.below)
+        return Box(math.floor(left), top, math.ceil(right), bottom).within(self.ink)
 
 
 @dataclass(frozen=True)
-class Page:
-    lines: list[Line]
-    seen: Array
-    view: Picture
+class Lines:
+    """In reading order."""
 
-    def __bool__(self) -> bool:
-        return bool(self.lines)
-
-
-def find_lines(picture: Picture) -> Page:
-    return search(picture, _glance, _in_clean, _in_photo, sheets_at_full_size=True)
+    images: list[Image.Image]
+    places: list[Place]
+    is_sideways: bool = False
 
 
-def _glance(picture: Picture) -> Ink | None:
-    factor = int(math.sqrt(math.prod(picture.image.size) / _CLEAN_AREA))
-    while ink := Ink.if_clean(picture.reduced(factor)):
-        if factor <= 1 or not 0 < character_height(ink.pieces) < _LEGIBLE:
-            break
-        factor //= 2
-    return ink
+def find_lines(picture: Picture, with_print: bool) -> Lines:
+    if picture.image.height <= _ONE_LINE:
+        return Lines([picture.image], [Place.whole(picture.extent)])
+    regions = _look(picture)
+    if len(regions) == 1 and regions[0].height > _TIGHT * picture.extent.height:
+        lone = regions[0]
+        regions = [replace(lone, printed=0, fault=None if _is_tight(lone, picture) else lone.fault)]
+    if not with_print:
+        regions = [_doubting_print(one) for one in regions if one.printed < _SURELY_PRINT]
+    if any(region.height < _DETAIL * picture.scale * 0.7 for region in regions):
+        picture = picture.at_full_size()
+    images, places = [], []
+    for row, items in enumerate(in_rows(regions)):
+        for region in items:
+            crop = _with_margins(region, picture.extent)
+            images.append(_cut(picture, crop))
+            fault = region.fault or (ReasonCode.TOO_FAINT if _is_faint(images[-1]) else None)
+            places.append(Place(crop, region.box.within(picture.extent), row, fault))
+    turned = sum(one.width * one.height for one in regions if one.fault == ReasonCode.SIDEWAYS)
+    is_sideways = 2 * turned > sum(one.width * one.height for one in regions)
+    return Lines(images, places, is_sideways)
 
 
-def _in_clean(picture: Picture, ink: Ink) -> Page:
-    return _page(picture, ink, ink.pieces, sure_level=0)
-
-
-def _in_photo(picture: Picture) -> Page:
-    """Look at ever finer scales until the characters are large enough: their size is unknown."""
-    width, height = picture.image.size
-    finest = min(
-        math.sqrt(_LARGEST_AREA / (width * height)), max(1, _LEAST_LONG_SIDE / max(width, height))
+def _look(picture: Picture) -> list[Region]:
+    """Look closer if some writing is small, and the picture has more detail."""
+    if not PAGE_FILE.exists():
+        return [Region.of(line.box) for line in find_ink_lines(picture).lines]
+    sizes = page_maps(picture)
+    regions = find_regions(sizes)
+    is_small = (
+        one.fault == ReasonCode.TOO_SMALL or one.height < 1.3 * SMALLEST * sizes[0].view.scale
+        for one in regions
     )
-    zoom = max(TILE / max(width, height), min(_LEAST_SHORT_SIDE / min(width, height), 1))
-    while True:
-        zoom = min(zoom, finest)
-        view = picture.resized(zoom)
-        levels = against_paper(view)
-        ink = Ink(view, find_ink(levels), is_clean=False)
-        pieces = _without_faint(ink)
-        size = character_height(pieces)
-        count = int(np.count_nonzero(pieces.heights > _CHARACTER_HEIGHT * size))
-        # Between characters there may be a decimal point, which needs a closer look.
-        wanted = _LEGIBLE * (_POINT_ZOOM if count > 1 else 1)
-        if size >= wanted or zoom == finest or (not size and ink.strength.size >= _BLANK_AREA):
-            break
-        zoom *= (
-            min(_ZOOM_TO_SPARE * wanted / size, _LARGEST_ZOOM_STEP) if size else _BLIND_ZOOM_STEP
-        )
-    whole = with_points(ink.strength, levels, size, count)
-    if whole is not ink.strength:
-        ink = Ink(view, whole, is_clean=False)
-        pieces = _without_faint(ink)
-    return _page(picture, ink, pieces, _SURE_LEVEL)
+    if sizes[0].view.scale > 1.5 and any(is_small):
+        sizes = page_maps(picture.at_full_size(), finer=2)
+        regions = find_regions(sizes)
+    return regions
 
 
-def _without_faint(ink: Ink) -> Pieces:
-    return ink.pieces.only(ink.pieces.holding(ink.strength > _FAINT_LEVEL))
+def _is_tight(region: Region, picture: Picture) -> bool:
+    """Writing that touches the border of its own crop is not cut off."""
+    return region.fault == ReasonCode.CUT_OFF and region.height > 0.75 * picture.extent.height
 
 
-def _page(picture: Picture, ink: Ink, pieces: Pieces, sure_level: float) -> Page:
-    if picture.full_size and character_height(pieces) < _LEGIBLE:
-        return find_lines(picture.full_size())
-    groups = group_lines(pieces, pieces.holding(ink.strength > sure_level), not ink.is_clean)
-    lines = [
-        Line(pieces.cut_out(ink.strength, group), ink.view.in_original(pieces.around(group)))
-        for group in groups
-    ]
-    return Page(lines, ink.strength, ink.view)
+def _doubting_print(region: Region) -> Region:
+    is_doubtful = region.printed > _PERHAPS_PRINT and not region.fault
+    return replace(region, fault=ReasonCode.PRINTED) if is_doubtful else region
+
+
+def _with_margins(region: Region, extent: Box) -> Region:
+    xs, beside, around = region.xs.copy(), _BESIDE * region.height, _AROUND * region.height
+    xs[0], xs[-1] = max(xs[0] - beside, extent.left), min(xs[-1] + beside, extent.right)
+    slopes = np.diff(region.ys) / np.diff(region.xs)
+    ys = region.ys + (xs - region.xs) * np.append(slopes, slopes[-1])
+    above, below = region.above + around, region.below + around
+    if np.ptp(ys) < _LEVEL * region.height:
+        level = Box(int(xs[0]), round(ys.min() - above), math.ceil(xs[-1]), round(ys.max() + below))
+        return Region.of(level.within(extent))
+    return Region(xs, ys, above, below)
+
+
+def _cut(picture: Picture, crop: Region) -> Image.Image:
+    is_level = not np.ptp(crop.ys)
+    box = picture.from_original(crop.box)
+    box = box.grown(0 if is_level else crop.height / picture.scale / 3, picture.image.size)
+    box = box._replace(right=max(box.right, box.left + 1), bottom=max(box.bottom, box.top + 1))
+    part = picture.cropped(box).reduced(int(crop.height / picture.scale / _DETAIL))
+    if is_level:
+        return part.image
+    points = (crop.xs + 1j * crop.ys - complex(*part.origin)) / part.scale
+    steps = np.diff(points)
+    directions = np.append(steps, steps[-1]) + np.append(steps[0], steps)
+    downs = 1j * directions / np.abs(directions) / part.scale
+    tops, bottoms = points - crop.above * downs, points + crop.below * downs
+    columns = np.append(0, np.cumsum(np.ceil(np.abs(steps)))).astype(int).tolist()
+    height, mesh = max(round(crop.height / part.scale), 1), []
+    for index in range(len(steps)):
+        corners = np.array([tops[index], bottoms[index], bottoms[index + 1], tops[index + 1]])
+        mesh.append(((columns[index], 0, columns[index + 1], height), corners.view(float).tolist()))
+    paper = part.image.resize((1, 1), Image.Resampling.BOX).getpixel((0, 0))
+    size, method = (columns[-1], height), Image.Transform.MESH
+    return part.image.transform(size, method, mesh, Image.Resampling.BILINEAR, fillcolor=paper)
+
+
+def _is_faint(image: Image.Image) -> bool:
+    return int(np.ptp(np.asarray(image.convert("L")))) < _FAINTEST

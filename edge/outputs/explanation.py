@@ -3,74 +3,72 @@
 import math
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont, ImageOps
+from PIL import Image, ImageDraw, ImageOps
 
 from edge.imaging.boxes import Box
 from edge.imaging.picture import Picture
+from edge.outputs.line_panels import listed, underlined
+from edge.outputs.style import GUIDE, SURE, UNSURE, font
 from edge.recognition.reader import Prepared
 from edge.results import Reading
 
 _PANEL, _GAP, _TITLE = 480, 16, 36
-_SURE, _UNSURE, _GUIDE = (0, 150, 70), (225, 110, 0), (0, 90, 255)
+_PAGE, _FEW_LINES = 1100, 4  # a page of more lines is shown this large
 
 
 def explanation(
     picture: Picture, prepared: Prepared, reading: Reading, crop: Box | None = None
 ) -> Image.Image:
     """With `crop`, the photo also shows that region, and rulers for choosing another."""
-    shown = picture.resized(_PANEL / max(picture.image.size))
-    photo = _annotated(shown, reading)
+    side = _PAGE if len(reading.lines) > _FEW_LINES else _PANEL
+    shown = picture.resized(side / max(picture.image.size))
+    if reading.lines:
+        panels = {
+            "Photo": underlined(shown, reading),
+            "What the model saw": listed(prepared, reading, side),
+        }
+    else:
+        panels = {"Photo": _annotated(shown, reading), "What the model saw": _input(prepared)}
+    if prepared.seen is not None:
+        panels = {"Photo": panels["Photo"], "Ink found": _ink(shown, prepared)} | panels
     if crop:
-        _draw_rulers(photo, shown, crop)
-    panels = {
-        "Photo": photo,
-        "Ink found": _ink(shown, prepared),
-        "What the model saw": _inputs(prepared),
-    }
+        _draw_rulers(panels["Photo"], shown, crop)
     height = max(panel.height for panel in panels.values()) + _TITLE + _GAP
-    sheet = Image.new("RGB", (3 * (_PANEL + _GAP) + _GAP, height), "white")
+    widths = [max(panel.width, _PANEL) + _GAP for panel in panels.values()]
+    sheet = Image.new("RGB", (sum(widths) + _GAP, height), "white")
     for index, (title, panel) in enumerate(panels.items()):
-        left = _GAP + index * (_PANEL + _GAP)
-        ImageDraw.Draw(sheet).text((left, 8), title, "black", _font())
+        left = _GAP + sum(widths[:index])
+        ImageDraw.Draw(sheet).text((left, 8), title, "black", font())
         sheet.paste(panel, (left, _TITLE))
     return sheet
 
 
-def _font() -> ImageFont.ImageFont | ImageFont.FreeTypeFont:
-    try:
-        return ImageFont.load_default(16)
-    except TypeError:  # Pillow before 10.1, as on Raspberry Pi OS Bookworm, has one size
-        return ImageFont.load_default()
-
-
 def _annotated(shown: Picture, reading: Reading) -> Image.Image:
     photo = shown.image.convert("RGB")
-    draw = ImageDraw.Draw(photo)
-    for line in reading.lines or [reading]:
-        if line.box:
-            box = shown.from_original(line.box).grown(3, photo.size)
-            colour = _SURE if line.accepted else _UNSURE
-            # Pillow's built-in font has no letters beyond Latin.
-            text = line.text if line.text.isascii() else ""
-            caption = f"{text}  {line.confidence:.0%}{'' if line.accepted else ' unsure'}"
-            draw.rectangle(box, outline=colour, width=2)
-            corner = (box.left, max(box.top - 20, 0))
-            draw.rectangle(draw.textbbox(corner, caption, _font()), "white")
-            draw.text(corner, caption, colour, _font())
+    if reading.box:
+        draw, box = ImageDraw.Draw(photo), shown.from_original(reading.box).grown(3, photo.size)
+        colour = SURE if reading.accepted else UNSURE
+        # Pillow's built-in font has no letters beyond Latin.
+        text = reading.text if reading.text.isascii() else ""
+        caption = f"{text}  {reading.confidence:.0%}{'' if reading.accepted else ' unsure'}"
+        draw.rectangle(box, outline=colour, width=2)
+        corner = (box.left, max(box.top - 20, 0))
+        draw.rectangle(draw.textbbox(corner, caption, font()), "white")
+        draw.text(corner, caption, colour, font())
     return photo
 
 
 def _draw_rulers(photo: Image.Image, shown: Picture, crop: Box) -> None:
     draw = ImageDraw.Draw(photo)
-    draw.rectangle(shown.from_original(crop), outline=_GUIDE, width=2)
+    draw.rectangle(shown.from_original(crop), outline=GUIDE, width=2)
     longest = max(shown.extent.width, shown.extent.height)
     step = 100 * math.ceil(longest / 800)
     for pixels in range(step, longest, step):
         at = pixels / shown.scale
         for tick, corner in (((at, 0, at, 10), (at + 3, 0)), ((0, at, 10, at), (0, at + 3))):
-            draw.rectangle(draw.textbbox(corner, str(pixels), _font()), "white")
-            draw.text(corner, str(pixels), _GUIDE, _font())
-            draw.line(tick, _GUIDE, 2)
+            draw.rectangle(draw.textbbox(corner, str(pixels), font()), "white")
+            draw.text(corner, str(pixels), GUIDE, font())
+            draw.line(tick, GUIDE, 2)
 
 
 def _ink(shown: Picture, prepared: Prepared) -> Image.Image:
@@ -82,16 +80,9 @@ def _ink(shown: Picture, prepared: Prepared) -> Image.Image:
     return panel
 
 
-def _inputs(prepared: Prepared) -> Image.Image:
-    frames = [
-        Image.fromarray(one[..., 0] if one.shape[2] == 1 else one) for one in prepared.tensors
-    ]
-    if not frames:
+def _input(prepared: Prepared) -> Image.Image:
+    if not prepared.tensors:
         return Image.new("L", (_PANEL, _PANEL // 4))
-    pitch = frames[0].height + 2
-    stack = Image.new(
-        "RGB", (max(frame.width for frame in frames), pitch * len(frames) - 2), "white"
-    )
-    for index, frame in enumerate(frames):
-        stack.paste(frame, (0, index * pitch))
-    return ImageOps.contain(stack, (_PANEL, _PANEL), Image.Resampling.NEAREST)
+    tensor = prepared.tensors[0]
+    frame = Image.fromarray(tensor[..., 0] if tensor.shape[2] == 1 else tensor)
+    return ImageOps.contain(frame, (_PANEL, _PANEL), Image.Resampling.NEAREST)

@@ -104,7 +104,7 @@ class Printer:
     def __init__(self, style: str, named: bool, card: Card) -> None:
         self._print = {"text": self._text, "json": self._json, "csv": self._csv}[style]
         self._named = named
-        self._describe = with_doubts_marked if any(map(str.isalpha, card.labels)) else describe
+        self._describe = with_doubts_marked if card.has_letters else describe
         if style == "csv":
             print(csv_row(_CSV_COLUMNS))
 

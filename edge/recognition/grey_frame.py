@@ -4,16 +4,30 @@ This frame is a stored format too: models in the field were trained on exactly t
 """
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageOps
 
 from edge.imaging.arrays import Array
 from edge.runtime.card import TextFormat
 
 _WIDTH_BLOCK = 8
+_POLARITY_BLOCK = 24
 _DOUBLINGS = (1, 2, 4, 7)  # steps that make a window of 15 pixels, wider than any pen
 _FAINTEST_INK = 20  # of 255; contrast is not stretched beyond this
 _DARKEST_SHARE = 0.004  # this share of the pixels becomes full ink
 _BARE_SHARE = 0.6  # pixels lighter than this share are bare paper, whose grain is not ink
+
+
+def dark_on_light(crop: Image.Image) -> Image.Image:
+    """Writing is the few pixels that stand far from the others of their block, either way."""
+    grey = crop.convert("L")
+    pixels = np.asarray(grey)[:: max(grey.height // 24, 1)]
+    side = min(_POLARITY_BLOCK, grey.width)
+    blocks = pixels[:, : grey.width // side * side].T.astype(np.float32, order="C")
+    away = blocks.reshape(grey.width // side, -1)
+    away -= away.mean(axis=1, keepdims=True)
+    skews = np.einsum("ij,ij,ij->i", away, away, away)
+    # The root keeps one block with a shadow's edge from outvoting the writing.
+    return ImageOps.invert(grey) if np.cbrt(skews).sum() > 0 else grey
 
 
 def frame_crop(crop: Image.Image, format: TextFormat) -> Array:

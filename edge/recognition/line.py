@@ -8,7 +8,7 @@ import numpy as np
 from edge.imaging.arrays import Array, softmax
 from edge.imaging.boxes import Box
 from edge.imaging.picture import Picture
-from edge.layout.lines import find_lines
+from edge.layout.ink_lines import find_ink_lines
 from edge.recognition.acceptance import Pattern, judged, matched
 from edge.recognition.ctc import Symbols, ranked_strings, symbol_steps
 from edge.recognition.frames import frame_line
@@ -19,6 +19,8 @@ from edge.runtime.card import Card, Frame
 
 _PLAUSIBLE = 0.01
 _PUNCTUATION = ".,-"
+_COLUMN_ASPECT = 2.5  # lines no wider than this many heights may be single characters
+_FEWEST_IN_COLUMN = 3
 
 # What makes a gap a space.
 _INKED = 64  # of 255
@@ -32,7 +34,7 @@ class LineReader(Reader):
     frame: Frame
 
     def prepare(self, picture: Picture, shape: tuple[int, ...]) -> Prepared:
-        page = find_lines(picture)
+        page = find_ink_lines(picture)
         tensors = [frame_line(line.ink, self.frame)[..., None] for line in page.lines]
         return Prepared(tensors, [line.box for line in page.lines], page.view, page.seen)
 
@@ -43,7 +45,16 @@ class LineReader(Reader):
             matched(_read_line(output, tensor[..., 0], box, self.card), pattern)
             for tensor, box, output in zip(prepared.tensors, prepared.boxes, logits, strict=True)
         ]
-        return page_of(lines, prepared.boxes)
+        return page_of(_doubting_columns(lines, prepared.boxes))
+
+
+def _doubting_columns(lines: list[Reading], boxes: list[Box]) -> list[Reading]:
+    """Sideways, a line looks like a column of unknown characters, among which a 0 is still a 0."""
+    if 2 * sum(not line.accepted for line in lines) < max(len(lines), _FEWEST_IN_COLUMN):
+        return lines
+    if max(box.width for box in boxes) >= _COLUMN_ASPECT * max(box.height for box in boxes):
+        return lines
+    return [line.refused(ReasonCode.SIDEWAYS) if line.accepted else line for line in lines]
 
 
 def _read_line(logits: Array, frame: Array, box: Box, card: Card) -> Reading:

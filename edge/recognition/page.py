@@ -1,32 +1,90 @@
-"""One reading for a page, from those of its lines."""
+"""Models of lines: one reading for a page, from those of its crops."""
 
+import itertools
+import math
+from abc import abstractmethod
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
-from edge.imaging.boxes import Box
+from PIL import Image
+
+from edge.imaging.arrays import Array
+from edge.imaging.boxes import around
+from edge.imaging.picture import Picture
+from edge.layout.lines import Place, find_lines
+from edge.recognition.acceptance import Pattern, judged, matched
+from edge.recognition.reader import Prepared, Reader
 from edge.results import NO_INK, Reading, ReasonCode
 
-_COLUMN_ASPECT = 2.5  # lines no wider than this many heights may be single characters
-_FEWEST_IN_COLUMN = 3
+_NO_GUESS = (ReasonCode.NOT_A_LINE, ReasonCode.TOO_SMALL, ReasonCode.SIDEWAYS)
 
 
-def page_of(lines: Sequence[Reading], boxes: Sequence[Box]) -> Reading:
+@dataclass(frozen=True)
+class PageReader(Reader):
+    @abstractmethod
+    def frame_crop(self, crop: Image.Image) -> Array:
+        """The network's input for one crop."""
+
+    @abstractmethod
+    def read_crop(
+        self, logits: Array, tensor: Array, place: Place, pattern: Pattern | None
+    ) -> Reading:
+        """`NO_INK` for a crop in which the model sees nothing."""
+
+    def prepare(self, picture: Picture, shape: tuple[int, ...]) -> Prepared:
+        # A model of numbers is for what people fill in, so it passes over a form's print.
+        found = find_lines(picture, with_print=self.card.has_letters)
+        tensors = [self.frame_crop(image) for image in found.images]
+        boxes = [place.ink for place in found.places]
+        return Prepared(tensors, boxes, places=found.places, is_sideways=found.is_sideways)
+
+    def decode(
+        self, prepared: Prepared, logits: Sequence[Array], pattern: Pattern | None = None
+    ) -> Reading:
+        places = prepared.places or [Place.whole(box) for box in prepared.boxes]
+        crops = zip(logits, prepared.tensors, places, strict=True)
+        lines = []
+        for _, group in itertools.groupby(crops, lambda crop: crop[2].row):
+            row = list(group)
+            items = [self.read_crop(*crop, pattern if len(row) == 1 else None) for crop in row]
+            if items == [NO_INK] and row[0][2].is_whole:
+                return NO_INK
+            items = list(map(_accounted, items, (place for _, _, place in row)))
+            lines.append(matched(_joined(items, self.card.threshold), pattern))
+        return page_of(lines)
+
+
+def _accounted(reading: Reading, place: Place) -> Reading:
+    """Writing that was found stays in the result, even if the model makes nothing of it."""
+    if reading is NO_INK or place.fault in _NO_GUESS:
+        reading = replace(NO_INK, box=place.ink).refused(ReasonCode.NO_CHARACTERS)
+    if not place.fault:
+        return reading
+    words = tuple(word.refused(place.fault) for word in reading.words)
+    return replace(reading, words=words).refused(place.fault)
+
+
+def _joined(items: Sequence[Reading], threshold: float) -> Reading:
+    """Items side by side are one line, with a space between."""
+    if len(items) == 1:
+        return items[0]
+    confidence = math.prod(item.confidence for item in items)
+    line = _together(items, " ", confidence)
+    line = replace(line, words=tuple(word for item in items for word in item.words))
+    return judged(line, threshold) if line.accepted else line
+
+
+def page_of(lines: Sequence[Reading]) -> Reading:
     """A page is as sure as its least sure line."""
     if not lines:
         return NO_INK
-    # Sideways, a line looks like a column of unknown characters, among which a 0 is still a 0.
-    is_column = max(box.width for box in boxes) < _COLUMN_ASPECT * max(box.height for box in boxes)
-    if is_column and 2 * sum(not one.accepted for one in lines) >= max(
-        len(lines), _FEWEST_IN_COLUMN
-    ):
-        lines = [line.refused(ReasonCode.SIDEWAYS) if line.accepted else line for line in lines]
-    telling = next((line for line in lines if not line.accepted), lines[0])
-    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-    return Reading(
-        text="\n".join(line.text for line in lines if line.text),
-        confidence=min(line.confidence for line in lines),
-        reason=telling.reason,
-        reason_code=telling.reason_code,
-        alternatives=lines[0].alternatives if len(lines) == 1 else (),
-        box=Box(min(lefts), min(tops), max(rights), max(bottoms)),
-        lines=tuple(lines),
-    )
+    page = _together(lines, "\n", min(line.confidence for line in lines))
+    alternatives = lines[0].alternatives if len(lines) == 1 else ()
+    return replace(page, alternatives=alternatives, lines=tuple(lines))
+
+
+def _together(parts: Sequence[Reading], between: str, confidence: float) -> Reading:
+    telling = next((part for part in parts if not part.accepted), parts[0])
+    text = between.join(part.text for part in parts if part.text)
+    box = around([part.box for part in parts if part.box])
+    return Reading(text, confidence, telling.reason, box=box, reason_code=telling.reason_code)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from edge.imaging.arrays import Array
 from edge.imaging.boxes import Box
 from edge.imaging.picture import Picture
+from edge.layout.lines import Place
 from edge.recognition.acceptance import Pattern
 from edge.results import Reading
 from edge.runtime.card import Card
@@ -22,6 +23,8 @@ class Prepared:
     seen: Array | None = None
     parts: int = 1
     crowded: bool = False
+    places: Sequence[Place] = ()  # of lines
+    is_sideways: bool = False
 
     @classmethod
     def of(cls, tensor: Array) -> "Prepared":

@@ -8,17 +8,16 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from PIL import Image
 
 from edge.imaging.arrays import Array, softmax
 from edge.imaging.boxes import Box
-from edge.imaging.picture import Picture
-from edge.layout.crops import crop_lines
+from edge.layout.lines import Place
 from edge.recognition.acceptance import Pattern, judged
 from edge.recognition.beam import UNKNOWN, stretches
-from edge.recognition.grey_frame import frame_crop
+from edge.recognition.grey_frame import dark_on_light, frame_crop
 from edge.recognition.language import LANGUAGE_FILE, Language, WithWords, shared_ngram
-from edge.recognition.page import page_of
-from edge.recognition.reader import Prepared, Reader
+from edge.recognition.page import PageReader
 from edge.recognition.words import Stretch, Word, ranked_choices, words_in
 from edge.results import NO_INK, Candidate, Reading, ReasonCode
 from edge.runtime.card import TextFormat
@@ -30,25 +29,12 @@ _REACH = 0.5  # how far a word's ink may lie from its first or last symbol, in f
 
 
 @dataclass(frozen=True)
-class TextReader(Reader):
+class TextReader(PageReader):
     format: TextFormat
     own_words: tuple[str, ...] = ()
 
-    def prepare(self, picture: Picture, shape: tuple[int, ...]) -> Prepared:
-        found = crop_lines(picture)
-        tensors = [frame_crop(crop.image, self.format) for crop in found.crops]
-        return Prepared(tensors, [crop.box for crop in found.crops], found.view, found.seen)
-
-    def decode(
-        self, prepared: Prepared, logits: Sequence[Array], pattern: Pattern | None = None
-    ) -> Reading:
-        lines = [
-            self._line(self.search(output), tensor[..., 0], output.shape[1], box, pattern)
-            for tensor, box, output in zip(prepared.tensors, prepared.boxes, logits, strict=True)
-        ]
-        if len(lines) == 1 and lines[0].reason_code == ReasonCode.NO_CHARACTERS:
-            return lines[0] if lines[0].words else NO_INK
-        return page_of(lines, prepared.boxes)
+    def frame_crop(self, crop: Image.Image) -> Array:
+        return frame_crop(dark_on_light(crop), self.format)
 
     def search(self, logits: Array) -> list[Stretch]:
         chances = softmax(logits.reshape(-1, self.card.outputs) / self.card.temperature)
@@ -60,21 +46,28 @@ class TextReader(Reader):
         language = shared_ngram(LANGUAGE_FILE, weight) if weight else Language()
         return WithWords(language, self.own_words) if self.own_words else language
 
-    def _line(
-        self, found: list[Stretch], frame: Array, steps: int, box: Box, pattern: Pattern | None
+    def read_crop(
+        self, logits: Array, tensor: Array, place: Place, pattern: Pattern | None
     ) -> Reading:
         """A line is as sure as all its words together."""
+        found = self.search(logits)
         ranked = itertools.islice(ranked_choices(found), _TRIED_FOR_PATTERN)
         leading = list(itertools.islice(ranked, _ALTERNATIVES + 1))
         fitting = (one for one in itertools.chain(leading, ranked) if _fits(found, one, pattern))
         choices = next(fitting, None)
         words = words_in(found, choices or leading[0])
-        boxes = _word_boxes(words, frame, steps, self.format.margin, box)
+        if not words:
+            return NO_INK
+        spans = _word_spans(words, tensor[..., 0], logits.shape[1])
+        margin, width = self.format.margin, place.crop.width / place.crop.height * len(tensor)
+        boxes = [
+            place.part((start - margin) / width, (end - margin) / width) for start, end in spans
+        ]
         readings = tuple(map(self._word, words, boxes))
         text = _text(found, choices or leading[0])
-        confidence = math.prod(word.confidence for word in readings) if readings else 0.0
+        confidence = math.prod(word.confidence for word in readings)
         others = _alternatives(found, leading, choices or leading[0], confidence)
-        line = Reading(text, confidence, alternatives=others, box=box, words=readings)
+        line = Reading(text, confidence, alternatives=others, box=place.ink, words=readings)
         if any(word.is_unknown for word in words):
             return line.refused(ReasonCode.UNKNOWN_CHARACTER)
         if not any(map(str.isalnum, text)):
@@ -119,20 +112,15 @@ def _alternatives(
     return tuple(Candidate(text, share * scale) for text, share in others if text)
 
 
-def _word_boxes(words: list[Word], frame: Array, steps: int, margin: int, line: Box) -> list[Box]:
-    """Each word reaches to the last ink near its outer symbols, and is as high as its line."""
+def _word_spans(words: list[Word], frame: Array, steps: int) -> list[tuple[float, float]]:
+    """Each word's columns in the frame: it reaches to the last ink near its outer symbols."""
     height, width = frame.shape
-    inked = np.flatnonzero(frame.max(axis=0) > _INKED).tolist()
-    pitch, zoom = width / steps, line.height / height
-    spans = [((word.first_step + 0.5) * pitch, (word.last_step + 1) * pitch) for word in words]
-    gaps = [0, *((one[1] + other[0]) / 2 for one, other in itertools.pairwise(spans)), width]
-    boxes = []
-    for (first, last), before, after in zip(spans, gaps, gaps[1:], strict=False):
+    inked, pitch = np.flatnonzero(frame.max(axis=0) > _INKED).tolist(), width / steps
+    symbols = [((word.first_step + 0.5) * pitch, (word.last_step + 1) * pitch) for word in words]
+    gaps = [0, *((one[1] + other[0]) / 2 for one, other in itertools.pairwise(symbols)), width]
+    spans = []
+    for (first, last), before, after in zip(symbols, gaps, gaps[1:], strict=False):
         left, right = max(first - _REACH * height, before), min(last + _REACH * height, after)
-        if within := inked[bisect_left(inked, left) : bisect_left(inked, right)]:
-            left, right = within[0], within[-1] + 1
-        left, right = (
-            min(max(line.left + (x - margin) * zoom, line.left), line.right) for x in (left, right)
-        )
-        boxes.append(Box(math.floor(left), line.top, math.ceil(right), line.bottom))
-    return boxes
+        within = inked[bisect_left(inked, left) : bisect_left(inked, right)]
+        spans.append((within[0], within[-1] + 1) if within else (left, right))
+    return spans

@@ -79,6 +79,10 @@ class Card:
         return "grey" if self.text else "ink" if self.frame else "pixels"
 
     @property
+    def has_letters(self) -> bool:
+        return any(map(str.isalpha, self.labels))
+
+    @property
     def outputs(self) -> int:
         """A line model has two outputs after its labels: an unknown character, and CTC's blank."""
         return len(self.labels) + (2 if self.task == "line" else 0)

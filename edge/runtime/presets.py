@@ -6,7 +6,8 @@ from pathlib import Path
 from edge.errors import InputError
 
 MODELS = Path(__file__).parents[1] / "models"
-PRESETS = ("digits", "arabic", "numbers")
+_BUILDABLE = ("digits", "arabic", "numbers", "text")
+PRESETS = tuple(name for name in _BUILDABLE if (MODELS / f"{name}.tflite").exists())
 
 
 def model_file(model: str | os.PathLike[str]) -> Path:
@@ -14,6 +15,11 @@ def model_file(model: str | os.PathLike[str]) -> Path:
     if isinstance(model, str) and model in PRESETS:
         return MODELS / f"{model}.tflite"
     path = Path(model)
+    if model in _BUILDABLE and not path.exists():
+        raise InputError(
+            f"{model}: this version has no weights for that preset; docs/presets.md says how to "
+            "train them"
+        )
     if not path.exists():
         raise InputError(
             f"{path}: no such model file or run folder; the presets are {', '.join(PRESETS)}"

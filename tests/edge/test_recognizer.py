@@ -116,7 +116,7 @@ def test_bad_models_are_named(tmp_path, content, cause):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"format_version": 2}, "upgrade"),
+        ({"format_version": 3}, "upgrade"),
         ({"temperature": 0}, "'temperature' must be"),
         ({"labels": ["a", "a"]}, "'labels' must be"),
         ({"frame": {"size": 32}}, "'frame' must be"),

@@ -114,13 +114,13 @@ def test_an_image_that_would_not_fit_is_refused_before_it_is_decoded(monkeypatch
 
 
 def test_running_out_of_memory_costs_one_page(tmp_path, monkeypatch):
-    prepare = Recognizer.prepare
+    examine = Recognizer.examine
 
     def frugal(self, picture, crop):
         if picture.image.width > 300:
             raise MemoryError
-        return prepare(self, picture, crop)
+        return examine(self, picture, crop)
 
-    monkeypatch.setattr(Recognizer, "prepare", frugal)
+    monkeypatch.setattr(Recognizer, "examine", frugal)
     (tmp_path / "a.tif").write_bytes(tiff((PAGES[0].resize((400, 400)), {}), (PAGES[1], {})))
     assert texts(tmp_path / "a.tif") == [f"{tmp_path / 'a.tif'}: {limits.OUT_OF_MEMORY}", "4"]

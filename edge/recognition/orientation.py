@@ -1,0 +1,92 @@
+"""Which way up a page is, as far as its writing shows that."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+from PIL import Image
+
+from edge.imaging.boxes import Box
+from edge.imaging.picture import Picture
+from edge.recognition.reader import Prepared
+from edge.results import Reading, ReasonCode
+
+TURNS = (0, 90, 180, 270)  # degrees, clockwise
+_TRANSPOSES = dict(
+    zip(TURNS[1:], (Image.Transpose[f"ROTATE_{360 - turn}"] for turn in TURNS[1:]), strict=True)
+)
+_LEGIBLE = 0.3  # a page with less of its characters sure may be upside down
+# The sure characters that settle it. Most pages are upright, so turning one over takes more.
+_ENOUGH_SIDEWAYS, _ENOUGH_OVER = 2.5, 5.0
+_CLEARLY = 3  # times as many as the other way up
+
+
+class Look(NamedTuple):
+    """A picture as it was read: `prepared` and `reading` are in its own pixels."""
+
+    picture: Picture
+    prepared: Prepared
+    reading: Reading
+    turn: int = 0
+
+
+def upright(picture: Picture, look: Callable[[Picture], Look], turn: int | None) -> Look:
+    """The look at the picture turned by `turn`, or else the way up in which it can be read."""
+
+    def turned(degrees: int) -> Look:
+        return look(_turned(picture, degrees))._replace(turn=degrees)
+
+    first = turned(turn or 0)
+    if turn is not None or not first.prepared.places:
+        return first
+    if first.prepared.is_sideways:
+        other, best = sorted(map(turned, (90, 270)), key=_sure_characters)
+        if _sure_characters(best) > max(_ENOUGH_SIDEWAYS, _CLEARLY * _sure_characters(other)):
+            return best
+        return best._replace(reading=_all_refused(best.reading, ReasonCode.SIDEWAYS))
+    sure, room = (
+        _sure_characters(first),
+        sum(2 * box.width / max(box.height, 1) for box in first.prepared.boxes),
+    )
+    if room > _ENOUGH_OVER and sure < _LEGIBLE * room / 2:
+        over = turned(180)
+        if _sure_characters(over) > max(_ENOUGH_OVER, _CLEARLY * sure):
+            return over
+    return first
+
+
+def turned_back(look: Look, original: Picture) -> Reading:
+    """The reading, with its boxes in the picture as it was given."""
+    extent = original.extent
+
+    def back(reading: Reading) -> Reading:
+        if box := reading.box:
+            width, height = look.picture.extent[2:]
+            for _ in range(look.turn // 90):
+                box = Box(box.top, width - box.right, box.bottom, width - box.left)
+                width, height = height, width
+            box = box.scaled(1, extent.left, extent.top)
+        parts = (tuple(map(back, some)) for some in (reading.lines, reading.words))
+        return replace(reading, box=box, lines=next(parts), words=next(parts))
+
+    return back(look.reading) if look.turn else look.reading
+
+
+def _turned(picture: Picture, degrees: int) -> Picture:
+    if not degrees:
+        return picture
+    full_size = picture.full_size and (lambda: _turned(picture.at_full_size(), degrees))
+    return Picture(picture.image.transpose(_TRANSPOSES[degrees]), picture.scale, (0, 0), full_size)
+
+
+def _sure_characters(look: Look) -> float:
+    parts = (part for line in look.reading.lines for part in line.words or [line])
+    return sum(sum(map(str.isalnum, part.text)) * part.confidence**2 for part in parts)
+
+
+def _all_refused(reading: Reading, code: ReasonCode) -> Reading:
+    lines, words = (
+        tuple(_all_refused(part, code) for part in parts)
+        for parts in (reading.lines, reading.words)
+    )
+    return replace(reading, lines=lines, words=words).refused(code)
