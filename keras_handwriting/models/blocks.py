@@ -20,3 +20,22 @@ def conv_block(
     x = layers.Conv2D(filters, kernel, strides, padding, use_bias=False)(x)
     x = layers.BatchNormalization(momentum=0.9)(x)  # the default of 0.99 lags in short runs
     return layers.ReLU()(x) if activate else x
+
+
+def relu_conv(
+    x: Tensor, filters: int, kernel: int | tuple[int, int], padding: str = "same", **options: object
+) -> Tensor:
+    return layers.Conv2D(
+        filters,
+        kernel,
+        padding=padding,
+        activation="relu",
+        kernel_initializer="he_normal",
+        **options,
+    )(x)
+
+
+def add_branch(x: Tensor, branch: Tensor, kernel: int) -> Tensor:
+    """A branch starts at zero, so the network starts shallow, and trains without batch norm."""
+    back = layers.Conv2D(x.shape[-1], kernel, padding="same", kernel_initializer="zeros")
+    return layers.Add()([x, back(branch)])

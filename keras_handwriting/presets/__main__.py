@@ -14,8 +14,9 @@ from keras_handwriting.presets.sources import Sources
 from keras_handwriting.store import runs
 from keras_handwriting.store.presets import PRESETS
 
-# Beside the table of presets: what the recognisers share, and `text` until its weights ship.
-_BUILDERS = {name: name for name in ("finder", "language", "text")} | {
+# What the recognisers share is not in the table of presets, nor is the candidate for `numbers`.
+_OTHERS = ("finder", "page", "language", "grey-numbers")
+_BUILDERS = {name: name.replace("-", "_") for name in _OTHERS} | {
     name: preset.builder for name, preset in PRESETS.items()
 }
 
@@ -25,7 +26,8 @@ def rebuild(name: str, data: Path, out: Path | None, install: bool, share: float
     run = runs.Run(out or runs.RUNS / f"preset-{name}")
     if not out and run.is_started:
         run = runs.Run(runs.next_free(run.path.name))
-    runs.check_free(run.path)
+    if run.is_started or not run.checkpoint_file.exists():  # else it carries on
+        runs.check_free(run.path)
     with runs.claimed(run):
         builder.build(Sources(data), run, Size(share))
     built, shipped = run.tflite_file, MODELS / f"{name}.tflite"
@@ -33,8 +35,8 @@ def rebuild(name: str, data: Path, out: Path | None, install: bool, share: float
         built, shipped = run.path / LANGUAGE_FILE.name, LANGUAGE_FILE
     if install:
         shutil.copyfile(built, shipped)
-    if install and name in PRESETS:
-        shutil.copyfile(run.keras_file, PRESETS[name].keras_file)
+    if install and run.keras_file.exists():
+        shutil.copyfile(run.keras_file, Path(__file__).with_name(f"{name}.keras"))
     print(f"Wrote {built}")
 
 

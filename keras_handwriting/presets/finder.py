@@ -58,6 +58,8 @@ def build(sources: Sources, run: Run, size: Size) -> None:
     tiled.set_weights(model.get_weights())
     margin = (0, TILE - _SIZE)
     samples = np.pad(photos[:300], ((0, 0), margin, margin, (0, 0)), constant_values=PAPER)
+    with replacing(run.keras_file) as scratch:
+        tiled.save(scratch)
     with replacing(run.tflite_file) as scratch:
         scratch.write_bytes(quantize(tiled, samples))
 

@@ -10,19 +10,30 @@ from pathlib import Path
 from typing import NamedTuple
 
 import keras
+import numpy as np
 
 from converters.files import replacing
 from converters.parity import keras_logits
+from edge import Card
+from edge.runtime.card import TextFormat
 from keras_handwriting import losses
 from keras_handwriting.backend import fastest_dtype
 from keras_handwriting.data.samples import Samples
 from keras_handwriting.optimizers import LARGEST_GRADIENT, ConvolutionMuon, Ramp
-from keras_handwriting.synthetic.writing.strips import Source, strip_batches
+from keras_handwriting.presets.size import Size
+from keras_handwriting.recipes import RECIPES
+from keras_handwriting.store.copies import copy_weights, uncompiled
+from keras_handwriting.store.runs import Run
+from keras_handwriting.synthetic.writing.strips import Source, framed, strip_batches
+from keras_handwriting.synthetic.writing.written import weighted
 from keras_handwriting.tasks.differences import error_rate
+from keras_handwriting.tasks.plan import Material, Plan
 from keras_handwriting.training.loop import Epoch, train
-from keras_handwriting.training.networks import compute_in, copy_weights, uncompiled
+from keras_handwriting.training.networks import compute_in
+from keras_handwriting.workflows.fit import deliver
 
 _EPOCH = 500  # steps between checkpoints
+_TYPICAL = 1000
 _WARMUP = 60
 _DECAY = 0.05
 log = logging.getLogger(__name__)
@@ -102,3 +113,20 @@ def _errors(model: keras.Model, labels: Sequence[str], samples: Samples) -> floa
     letters = [*(label.strip() for label in labels), "", ""]
     texts = ["".join(letters[index] for index, _ in itertools.groupby(path)) for path in paths]
     return error_rate([label.replace(" ", "") for label in samples.labels], texts)
+
+
+def deliver_lines(
+    run: Run,
+    card: Card,
+    model: keras.Model,
+    history: list[Epoch],
+    sources: dict[Source, float],
+    held_out: Samples,
+    size: Size,
+) -> None:
+    """Calibrate on `held_out`, and export with the ranges that lines from `sources` have."""
+    rng, format = np.random.default_rng(0), card.text or TextFormat()
+    lines = (weighted(rng, sources)(rng) for _ in range(size(_TYPICAL)))
+    typical = Samples.of((framed(line, format, rng), line.label) for line in lines)
+    plan = Plan(RECIPES["text"], card, model.input_shape[1:])
+    deliver(run, plan, Material(typical, held_out), model, history)

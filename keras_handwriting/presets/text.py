@@ -1,26 +1,21 @@
 """What `text` is trained on, and for how long."""
 
 import logging
-from dataclasses import replace
 
 import keras
-import numpy as np
 
 from edge import Card
+from edge.recognition.language import LANGUAGE_FILE, shared_ngram
 from edge.runtime.card import TextFormat
 from keras_handwriting.data.samples import Samples, samples_of
 from keras_handwriting.models.text import text_cnn
 from keras_handwriting.presets import alignment, text_mix
 from keras_handwriting.presets.size import Size
 from keras_handwriting.presets.sources import Sources
-from keras_handwriting.presets.stages import Stage, train_in_stages
+from keras_handwriting.presets.stages import Stage, deliver_lines, train_in_stages
 from keras_handwriting.presets.text_sources import CREDIT, TextSources
-from keras_handwriting.recipes import RECIPES
 from keras_handwriting.store.runs import Run
-from keras_handwriting.synthetic.writing.strips import Source, framed
-from keras_handwriting.synthetic.writing.written import weighted
-from keras_handwriting.tasks.plan import Material, Plan
-from keras_handwriting.workflows.fit import deliver
+from keras_handwriting.synthetic.writing.strips import Source
 
 FORMAT = TextFormat(language_weight=0.5)
 CARD = Card(
@@ -34,6 +29,7 @@ log = logging.getLogger(__name__)
 
 
 def build(sources: Sources, run: Run, size: Size) -> None:
+    shared_ngram(LANGUAGE_FILE, FORMAT.language_weight)  # if it is missing, say so now
     texts = TextSources(sources.folder)
     held = {name: samples_of(some, CARD, SHAPE)[0] for name, some in texts.held_out.items()}
     del held["weather-cells"]  # their labels are values, and not what is written
@@ -45,8 +41,8 @@ def build(sources: Sources, run: Run, size: Size) -> None:
             name: alignment.pieces_by_writer(model, CARD.labels, texts.lines[name])
             for name in text_mix.SPLICED
         }
-        cells = alignment.as_written(model, CARD.labels, texts.lines["weather-cells"])
-        return lines | text_mix.spliced_lines(texts, writers) | text_mix.cells(cells)
+        cells = alignment.legible_cells(model, CARD.labels, texts.lines["weather-cells"])
+        return lines | text_mix.spliced_lines(texts, writers) | text_mix.cells(cells, 4)
 
     stages = (
         Stage(lambda model: lines, size(2000), _RATE, _RATE),
@@ -60,11 +56,4 @@ def build(sources: Sources, run: Run, size: Size) -> None:
     strips = (size(_STRIPS), *SHAPE[:2])
     history = train_in_stages(model, CARD.labels, stages, strips, watched, run.path)
 
-    rng = np.random.default_rng(0)
-    typical = (weighted(rng, lines)(rng) for _ in range(size(1000)))
-    material = Material(
-        Samples.of((framed(line, FORMAT, rng), line.label) for line in typical),
-        sum(held.values(), Samples([], [])),
-    )
-    plan = Plan(replace(RECIPES["text"], build=text_cnn), CARD, SHAPE)
-    deliver(run, plan, material, model, history)
+    deliver_lines(run, CARD, model, history, lines, sum(held.values(), Samples([], [])), size)

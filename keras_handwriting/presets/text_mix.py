@@ -3,6 +3,7 @@
 import itertools
 import string
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 from keras_handwriting.presets.text_sources import RealLine, TextSources
 from keras_handwriting.synthetic.glyphs import Rng
@@ -22,15 +23,16 @@ ALPHABET = (
 )
 # Shares are of lines, not of characters: single words and numbers are short.
 _REAL = {"csafe-words": 11.0, "dhsd": 6, "poilus": 4, "mss": 1.5, "peraire": 0.7}
-SPLICED = {"csafe-words": 8.0, "dhsd": 4, "poilus": 3.5, "mss": 0.7}
+# The older collections are too joined up to be cut between their letters.
+SPLICED = {"csafe-words": 11.0, "dhsd": 5}
 
 
 def real(some: Sequence[RealLine]) -> Source:
     return repeating([line.ink for line in some], [line.label for line in some])
 
 
-def cells(some: Sequence[RealLine]) -> dict[Source, float]:
-    return {real(some): 4} if some else {}
+def cells(some: Sequence[RealLine], share: float) -> dict[Source, float]:
+    return {real(some): share} if some else {}
 
 
 def spliced_lines(sources: TextSources, writers: Mapping[str, list[Pieces]]) -> dict[Source, float]:
@@ -50,32 +52,38 @@ def spliced_lines(sources: TextSources, writers: Mapping[str, list[Pieces]]) -> 
     return {source(some): SPLICED[name] for name, some in writers.items() if some}
 
 
+@dataclass(frozen=True)
+class Hands:
+    """Ways to come by a new hand."""
+
+    sources: TextSources
+
+    def by_word(self, rng: Rng) -> Hand:
+        return FontHand(self.sources.handwriting_fonts, rng, by_letter=False)
+
+    def by_letter(self, rng: Rng) -> Hand:
+        return FontHand(self.sources.handwriting_fonts, rng, by_letter=True)
+
+    def printer(self, rng: Rng) -> Hand:
+        return pick(rng, self.sources.print_fonts).draw
+
+    def real_glyphs(self, rng: Rng) -> Hand:
+        return GlyphHand({**self.sources.capitals, **pick(rng, self.sources.digit_writers)}, rng)
+
+
 def text_lines(sources: TextSources) -> dict[Source, float]:
-    texts = Texts(sources.sentences, ALPHABET)
-
-    def by_word(rng: Rng) -> Hand:
-        return FontHand(sources.handwriting_fonts, rng, by_letter=False)
-
-    def by_letter(rng: Rng) -> Hand:
-        return FontHand(sources.handwriting_fonts, rng, by_letter=True)
-
-    def printer(rng: Rng) -> Hand:
-        return pick(rng, sources.print_fonts).draw
-
-    def in_capitals(rng: Rng) -> Hand:
-        return GlyphHand({**sources.capitals, **pick(rng, sources.digit_writers)}, rng)
-
+    texts, hands = Texts(sources.sentences, ALPHABET), Hands(sources)
     return {
         **{real(sources.lines[name]): share for name, share in _REAL.items()},
         lines.written_by(PenHand, texts.any, 0.7): 17,
-        lines.written_by(by_word, texts.any): 7,
-        lines.written_by(by_letter, texts.any, combs=0.08): 6,
-        lines.written_by(in_capitals, texts.capitals, combs=0.2): 2,
-        lines.written_by(in_capitals, lines.form_entry, combs=0.08): 15,
+        lines.written_by(hands.by_word, texts.any): 7,
+        lines.written_by(hands.by_letter, texts.any, combs=0.08): 6,
+        lines.written_by(hands.real_glyphs, texts.capitals, combs=0.2): 2,
+        lines.written_by(hands.real_glyphs, lines.form_entry, combs=0.08): 15,
         lines.written_by(PenHand, lines.form_entry, 0.7, combs=0.08): 5,
-        lines.written_by(by_letter, lines.form_entry, combs=0.08): 3,
-        lines.written_by(printer, texts.any, 0.1): 2.2,
-        lines.written_by(printer, lines.form_entry, 0.1): 0.8,
+        lines.written_by(hands.by_letter, lines.form_entry, combs=0.08): 3,
+        lines.written_by(hands.printer, texts.any, 0.1): 2.2,
+        lines.written_by(hands.printer, lines.form_entry, 0.1): 0.8,
         lines.foreign(sources.foreign_fonts): 1.2,
         lines.doodles: 0.8,
         lines.blank: 1.5,

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import matplotlib
-import numpy as np
 
 from edge import InputError
 from edge.imaging.arrays import Array
@@ -18,7 +17,7 @@ from keras_handwriting.data import Examples, load
 from keras_handwriting.data.named import MNIST_CREDIT
 from keras_handwriting.synthetic.writing import crops
 from keras_handwriting.synthetic.writing.font_hand import Font
-from keras_handwriting.synthetic.writing.glyph_hand import Glyphs
+from keras_handwriting.synthetic.writing.glyph_hand import Glyphs, glyphs_of
 from keras_handwriting.synthetic.writing.written import trimmed
 
 _COLLECTIONS = {
@@ -42,6 +41,7 @@ CREDIT = "; ".join(
     ]
 )
 HELD_COLLECTION = "stanford"  # never trained on, so that it stands for other people's paper
+SYSTEM_FONTS = Path("/usr/share/fonts")
 _HELD_WRITERS = 12  # one in this many, of the other collections
 _SCRIPTS = (
     "Arabic", "Devanagari", "Bengali", "Hebrew", "Thai", "Tamil", "Telugu", "Gujarati", "Ethiopic",
@@ -60,7 +60,6 @@ class TextSources:
     """`folder` holds lines/, characters/, fonts/, text/ and mnist/. No test split is used."""
 
     folder: Path
-    system_fonts: Path = Path("/usr/share/fonts")
 
     @cached_property
     def collections(self) -> dict[str, Examples]:
@@ -111,18 +110,16 @@ class TextSources:
     def digit_writers(self) -> list[Glyphs]:
         """One set of digits for each known writer, and as many sets that mix MNIST's writers."""
         swiss = self._glyphs("swiss-digits")
-        mnist = load(self.folder / "mnist").train
-        mixed = defaultdict(list)
-        for image, label in zip(mnist.images, mnist.required_labels(), strict=True):
-            mixed[label].append(trimmed(np.asarray(image)).ink)
+        mixed = glyphs_of(load(self.folder / "mnist").train)
         known = [glyphs for writer, glyphs in swiss.items() if writer not in _held_among(swiss)]
         symbols = [*self._glyphs("symbols").values()] * 2
-        return [*known, *symbols, *[dict(mixed)] * len(known)]
+        return [*known, *symbols, *[mixed] * len(known)]
 
     @cached_property
-    def held_digit_writers(self) -> list[Glyphs]:
-        swiss = self._glyphs("swiss-digits")
-        return [swiss[writer] for writer in sorted(_held_among(swiss))]
+    def held_digits(self) -> Examples:
+        examples = load(self.folder / "characters" / "swiss-digits.zip").train
+        held = _held_among(writers := examples.writers or [])
+        return examples.take([index for index, writer in enumerate(writers) if writer in held])
 
     @cached_property
     def capitals(self) -> Glyphs:
@@ -144,10 +141,10 @@ class TextSources:
         return dict(writers)
 
     def _installed(self, *patterns: str) -> list[Font]:
-        files = {file.name: file for one in patterns for file in self.system_fonts.rglob(one)}
+        files = {file.name: file for one in patterns for file in SYSTEM_FONTS.rglob(one)}
         if not files:
             raise InputError(
-                f"{self.system_fonts}: has no {patterns[0]}; install Debian's fonts-liberation and "
+                f"{SYSTEM_FONTS}: has no {patterns[0]}; install Debian's fonts-liberation and "
                 "fonts-noto-core"
             )
         return [Font(files[name]) for name in sorted(files)]

@@ -1,10 +1,11 @@
-"""The table of presets. `edge` has their int8 files, and lists the same names."""
+"""The table of presets. `edge` has their int8 files, and lists those that ship."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from edge import Card, InputError
+from edge.runtime.presets import PRESETS as SHIPPED
 from keras_handwriting.data.samples import Samples
 from keras_handwriting.store import replay
 
@@ -28,11 +29,12 @@ PRESETS = {
         Preset("digits", builder="digits", replay=replay.digits),
         Preset("arabic", builder="arabic", replay=replay.arabic_letters),
         Preset("numbers", builder="numbers", replay=replay.number_lines),
+        Preset("text", builder="text", replay=replay.text),
     )
 }
 
 
 def find_preset(name: str) -> Preset:
-    if name not in PRESETS:
-        raise InputError(f"name must be one of {', '.join(PRESETS)}, not '{name}'")
+    if name not in SHIPPED:
+        raise InputError(f"name must be one of {', '.join(SHIPPED)}, not '{name}'")
     return PRESETS[name]

@@ -9,7 +9,7 @@ from edge.imaging.arrays import Array
 from edge.imaging.boxes import Box, bounds
 from edge.imaging.picture import Picture
 from edge.imaging.pieces import find_pieces
-from edge.layout.lines import find_lines
+from edge.layout.ink_lines import find_ink_lines
 from edge.recognition.beam import UNKNOWN
 from edge.recognition.frames import frame_line
 from edge.runtime.card import Frame
@@ -154,7 +154,7 @@ class LineWriter:
 
 def _found_whole(scene: scenes.Scene) -> Array | None:
     """The line as the device finds it, unless it lost a piece: the label would then be untrue."""
-    page, whole = find_lines(Picture(scene.photo)), bounds(scene.ink > 0.5)
+    page, whole = find_ink_lines(Picture(scene.photo)), bounds(scene.ink > 0.5)
     if len(page.lines) != 1 or whole is None:
         return None
     seen = np.asarray(Image.fromarray(page.seen).resize(scene.photo.size))

@@ -9,8 +9,6 @@ from keras import layers
 
 from converters.inventory import all_layers
 from edge.imaging.arrays import Array
-from keras_handwriting.store.copies import copy_weights as copy_weights
-from keras_handwriting.store.copies import uncompiled as uncompiled
 from keras_handwriting.store.copies import without_softmax
 from keras_handwriting.tasks import task_of
 from keras_handwriting.tasks.plan import Plan

@@ -1,5 +1,7 @@
 """A line of ink as a camera and a crop leave it: bent, among rules and neighbours, and blurred."""
 
+from typing import NamedTuple
+
 import cv2
 import numpy as np
 
@@ -11,7 +13,12 @@ from keras_handwriting.synthetic.writing.written import noise_field, pick, resiz
 HEIGHT = 48
 _CELL_ASPECT = 5  # writing no wider than this many heights may be the content of a cell
 _NARROWEST = 11  # pixels a character, below which writing is not shrunk further
-_GRAIN = np.random.default_rng(0).standard_normal((2 * HEIGHT, 8192), np.float32)
+_GRAIN = np.random.default_rng(0).standard_normal((512, 2048), np.float32)
+
+
+class Crop(NamedTuple):
+    darkness: Array  # 0..1
+    size: float  # of its characters, up to 1 for those that bear any blur
 
 
 def distorted(ink: Array, rng: Rng, strength: float = 1.0) -> Array:
@@ -35,16 +42,16 @@ def distorted(ink: Array, rng: Rng, strength: float = 1.0) -> Array:
     return np.asarray(cv2.remap(ink, columns, rows, cv2.INTER_LINEAR))
 
 
-def cropped(ink: Array, characters: int, rng: Rng, clutter: float = 1.0) -> Array:
-    """The ink in a crop `HEIGHT` high, with what else such crops show, as darkness in 0..1.
+def cropped(ink: Array, characters: int, rng: Rng, clutter: float = 1.0) -> Crop:
+    """The ink in a crop `HEIGHT` high, with what else such crops show.
 
     `clutter` scales the chance of rules, borders and neighbours; real crops bring their own.
     """
     ink = trimmed(ink).ink if ink.max() > 100 else ink
     is_cell = ink.shape[1] < _CELL_ASPECT * len(ink) and rng.random() < 0.45 * clutter
     is_loose = is_cell or rng.random() < 0.2 * clutter**2
-    share = rng.uniform(0.36 if is_cell else 0.55, 0.85) if is_loose else rng.uniform(0.84, 1.03)
-    legible = _NARROWEST * characters / ink.shape[1]
+    share = rng.uniform(0.3 if is_cell else 0.55, 0.85) if is_loose else rng.uniform(0.84, 1.03)
+    legible = (0.8 if is_cell else 1) * _NARROWEST * characters / ink.shape[1]
     zoom = min(max(share, min(legible * len(ink) / HEIGHT, 1)) * HEIGHT / len(ink), 2.4)
     zoom = zoom if len(ink) > 12 else min(zoom, 1.2)  # a dash does not fill a crop
     ink = resized(ink, max(zoom * log_uniform(rng, 0.78, 1.25), 0.8 * legible), zoom)
@@ -52,18 +59,20 @@ def cropped(ink: Array, characters: int, rng: Rng, clutter: float = 1.0) -> Arra
     top = round((HEIGHT - len(ink)) * rng.uniform(0.15, 0.85))
     left, right = rng.integers(3, 36, 2) if is_cell else rng.integers(0, 7, 2)
     margins = (top, HEIGHT - len(ink) - top, left, right)
-    crop = _in_another_pen(cv2.copyMakeBorder(ink, *margins, cv2.BORDER_CONSTANT), rng)
-    if rng.random() < 0.25 * clutter:
+    crop = _in_another_pen(cv2.copyMakeBorder(ink, *margins, cv2.BORDER_CONSTANT), zoom, rng)
+    if rng.random() < 0.2 * clutter:
         crop = np.maximum(crop, _neighbours(crop, top, top + len(ink), rng))
+    if rng.random() < 0.12 * clutter**2 and not is_loose:
+        crop = np.maximum(crop, _security_pattern(crop.shape, rng))
     printed = _print(crop.shape, top + len(ink), is_cell, clutter, rng)
-    return crop if printed is None else np.asarray(np.maximum(crop, printed))
+    size = min(ink.shape[1] / max(characters, 1), 0.7 * len(ink)) / (2 * _NARROWEST)
+    return Crop(crop if printed is None else np.maximum(crop, printed), min(size, 1))
 
 
-def photographed(darkness: Array, characters: int, rng: Rng, strength: float = 1.0) -> Array:
+def photographed(crop: Crop, rng: Rng, strength: float = 1.0) -> Array:
     """A grey photo or scan of a crop. Small writing is blurred most, so short crops are."""
-    shape = darkness.shape
+    (darkness, size), shape = crop, crop.darkness.shape
     is_poor = rng.random() < (0.45 if shape[1] < _CELL_ASPECT * HEIGHT else 0.15) * strength**2
-    size = min(shape[1] / max(characters, 1) / (2 * _NARROWEST), 1)
     contrast = log_uniform(rng, 0.14, 0.8) if is_poor else rng.uniform(0.45, 1)
     grey: Array = 1 - darkness * contrast
     if rng.random() < 0.12 * strength:  # the other side shows through
@@ -75,14 +84,20 @@ def photographed(darkness: Array, characters: int, rng: Rng, strength: float = 1
         edge = noise_field(shape, (60, 90), rng) * log_uniform(rng, 1, 15)
         grey *= 1 - rng.uniform(0.1, 0.45) * np.clip(edge, 0, 1)
     if is_poor or rng.random() < 0.3:
-        grey = cv2.GaussianBlur(grey, (0, 0), 0.4 + size * rng.uniform(0, 0.9 if is_poor else 0.4))
+        grey = cv2.GaussianBlur(grey, (0, 0), 0.4 + size * rng.uniform(0, 1.2 if is_poor else 0.4))
+    if is_poor and rng.random() < 0.15:  # a shaken camera, or one out of focus
+        grey = cv2.blur(grey, (1 + rng.integers(1, 7, 2) * size**2).astype(int).tolist())
     if is_poor:
         grey = resized(grey, *(1 - size * rng.uniform(0, 0.45),) * 2)
+    return exposed(grey, contrast, is_poor, rng, strength)
+
+
+def exposed(grey: Array, contrast: float, is_poor: bool, rng: Rng, strength: float = 1.0) -> Array:
+    """Light from 0 to 1 as a file holds it, with noise that leaves ink of `contrast` legible."""
     paper = rng.uniform(110, 250) if is_poor else rng.uniform(170, 275)
-    row, column = rng.integers(HEIGHT), rng.integers(_GRAIN.shape[1])
-    grain = _GRAIN[row : row + len(grey)].take(
-        range(column, column + grey.shape[1]), 1, mode="wrap"
-    )
+    row, column = rng.integers(len(_GRAIN) - len(grey)), rng.integers(_GRAIN.shape[1])
+    rows = _GRAIN[row : row + len(grey)]
+    grain = rows.take(np.arange(column, column + grey.shape[1]), 1, mode="wrap")
     noise = contrast * paper * log_uniform(rng, 0.003, 0.055) * strength
     photo: Array = np.clip(cv2.addWeighted(grey, paper, grain, noise, 0), 0, 255).astype(np.uint8)
     if rng.random() < 0.04 and not is_poor:  # a black and white scan
@@ -94,9 +109,9 @@ def photographed(darkness: Array, characters: int, rng: Rng, strength: float = 1
     return photo
 
 
-def _in_another_pen(ink: Array, rng: Rng) -> Array:
-    """Bolder or finer, and with the pressure coming and going."""
-    change = rng.normal(0, 0.35)
+def _in_another_pen(ink: Array, zoom: float, rng: Rng) -> Array:
+    """Bolder or finer, with the pressure coming and going. Small writing keeps its pen's width."""
+    change = rng.normal(max(0.8 - zoom, 0), 0.35)
     if change > 0.15:
         bolder = cv2.dilate(ink, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))
         ink = cv2.addWeighted(ink, 1 - min(change, 1), bolder, min(change, 1), 0)
@@ -105,7 +120,10 @@ def _in_another_pen(ink: Array, rng: Rng) -> Array:
         darkness += (darkness * darkness - darkness) * min(-1.6 * change, 1)
     if rng.random() < 0.6:
         pressure = noise_field(ink.shape, (log_uniform(rng, 3, 30),) * 2, rng)
-        darkness *= np.maximum(1 - np.abs(pressure) * rng.uniform(0.05, 0.35), 0.3)
+        darkness *= np.maximum(1 - np.abs(pressure) * rng.uniform(0.05, 0.3), 0.45)
+    if rng.random() < 0.03:  # another pen for a part, or one that runs dry
+        part = slice(rng.integers(ink.shape[1]), None, pick(rng, (1, -1)))
+        darkness[:, part] *= log_uniform(rng, 0.17, 0.6)
     return np.asarray(darkness)
 
 
@@ -121,6 +139,18 @@ def _neighbours(crop: Array, top: int, bottom: int, rng: Rng) -> Array:
             else:
                 others[-shown:] = shifted[:shown]
     return others
+
+
+def _security_pattern(shape: tuple[int, int], rng: Rng) -> Array:
+    """Fine crossing waves, as on cheques."""
+    y, x = np.ogrid[: shape[0], : shape[1]]
+    pattern = np.zeros(shape, np.float32)
+    for _ in range(pick(rng, (1, 2, 2))):
+        angle, period = rng.normal(0, 0.7), rng.uniform(3, 8)
+        along = (y * np.cos(angle) + x * np.sin(angle)).astype(np.float32)
+        along += noise_field(shape, (60, 60), rng) * rng.uniform(0, 6)
+        pattern += np.maximum(np.sin(along * (6.28 / period)), 0) ** 2
+    return np.asarray(pattern * rng.uniform(0.06, 0.25))
 
 
 def _print(

@@ -25,13 +25,16 @@ Text = Callable[[Rng], str]
 Hands = Callable[[Rng], Hand]
 
 
-def written_by(hands: Hands, text: Text, distortion: float = 1.0, combs: float = 0.0) -> Source:
+def written_by(
+    hands: Hands, text: Text, distortion: float = 1.0, combs: float = 0.0, clutter: float = 1.0
+) -> Source:
     """Lines of `text`, each in a new hand. Some are corrected, circled, or written into combs."""
 
     def write(rng: Rng) -> Line:
         while True:
             with suppress(LookupError):  # the hand lacks a character
-                return _line(hands(rng), " ".join(text(rng).split()), distortion, combs, rng)
+                line = _line(hands(rng), " ".join(text(rng).split()), distortion, combs, rng)
+                return line._replace(clutter=line.clutter * clutter)
 
     return write
 
@@ -48,6 +51,9 @@ def _line(hand: Hand, text: str, distortion: float, combs: float, rng: Rng) -> L
     if draw < 0.046 and len(text) > 3:
         turned = np.ascontiguousarray(hand(text).ink[::-1, ::-1])
         return Line(turned, " ".join(UNKNOWN for _ in text.split()), distortion)
+    if draw < 0.056 and len(text) > 1 and text.isdigit():
+        written, label = _partly_hidden(hand, text, rng)
+        return Line(written.ink, label, distortion)
     return Line(hand(text).ink, text, distortion, 1.0 if len(text.strip(".,-'_")) else 0.5)
 
 
@@ -64,6 +70,15 @@ def _corrected(hand: Hand, text: str, rng: Rng) -> tuple[Written, str]:
     ]
     gaps = CAPITAL * rng.uniform(*((-0.1, 0.2) if by_digit else (0.35, 0.9)), len(pieces))
     return in_a_row(pieces, gaps.tolist()), space.join(filter(None, [before, UNKNOWN, after]))
+
+
+def _partly_hidden(hand: Hand, text: str, rng: Rng) -> tuple[Written, str]:
+    """A finger or the picture's edge hides much of the first or the last digit."""
+    ink, baseline = hand(pick(rng, "02345689"))
+    shown, gaps = round(ink.shape[1] * rng.uniform(0.3, 0.55)), [rng.uniform(0, 7)] * 2
+    if rng.random() < 0.5:
+        return in_a_row([Written(ink[:, -shown:], baseline), hand(text)], gaps), UNKNOWN + text
+    return in_a_row([hand(text), Written(ink[:, :shown], baseline)], gaps), text + UNKNOWN
 
 
 def blank(rng: Rng) -> Line:

@@ -12,7 +12,7 @@ from keras_handwriting.synthetic import digit_shapes
 from keras_handwriting.synthetic.glyphs import Rng
 from keras_handwriting.synthetic.pen import log_uniform
 from keras_handwriting.synthetic.writing import latin_shapes
-from keras_handwriting.synthetic.writing.written import CAPITAL, Written, trimmed
+from keras_handwriting.synthetic.writing.written import CAPITAL, Written, pick, trimmed
 
 _TOP, _SMALL_TOP, _BASELINE, _BOTTOM = 0, 4, 10, 14
 _FINE = 2  # strokes are drawn at this multiple of the resolution
@@ -43,11 +43,13 @@ class PenHand:
         self._tall_unit = CAPITAL / 10 * log_uniform(rng, 0.7, 1.2)
         self._gap = rng.uniform(0.6, 2.6) * self._unit
         self._space = rng.uniform(0.25, 0.95) * CAPITAL + self._gap
+        self._aside = rng.uniform(0, 0.45) * CAPITAL  # more room beside a decimal point
         self._slant = rng.normal(0.08 + 0.15 * self._cursive, 0.16)
         self._unsteady = rng.uniform(0.4, 1.3)
         haste = rng.uniform(0, 1.15)
         self._curve = _STEPS @ (_THROUGH_KNOTS + haste * (_CUTTING_CORNERS - _THROUGH_KNOTS))
         self._nib = _nib(min(1.2 * self._unit + 0.3, 0.26 * small, 3.7), rng)
+        self._dot = pick(rng, (2, 2, 3, 4))
         self._habits: dict[str, list[_Form]] = {}
 
     def __call__(self, text: str) -> Written:
@@ -59,8 +61,14 @@ class PenHand:
                 x, tail, before = x + self._space * np.exp(0.2 * gap), None, symbol
                 continue
             form = self._form(symbol)
-            joins = tail is not None and symbol.islower() and rng.random() < self._joins
-            x += max(self._gap * (1 + 0.3 * gap), 3 * (not (symbol + before).isalpha()))
+            is_zeros = symbol + before == "00"
+            chance = self._joins * (
+                symbol.islower() or is_zeros or 0.3 * (symbol + before).isdigit()
+            )
+            joins = tail is not None and rng.random() < chance
+            x += max(self._gap * (1 + 0.3 * gap), 4 * (not (symbol + before).isalnum()))
+            if {symbol, before} & set(".,:") and (symbol + before).strip(".,:").isdigit():
+                x += self._aside * rng.uniform(0, 1)
             level = 0.6 * level + 0.55 * rise
             turn = complex(1 + 0.08 * size, 0.05 * lean)
             origin = complex(x, level)
@@ -71,7 +79,8 @@ class PenHand:
                 strokes[-1] += tail + moved.pop(0)
             strokes += moved
             later += [[origin + knot * turn for knot in one] for one in form.later]
-            may_join = symbol.islower() or (symbol.isalpha() and rng.random() < 0.3)
+            is_joined_capital = symbol.isupper() and rng.random() < 0.3
+            may_join = symbol.islower() or symbol in "025" or is_joined_capital
             tail = [origin + knot * turn for knot in form.tail] if may_join else None
             x += max(knot.real for one in form.strokes for knot in one) * turn.real
             if symbol.isupper() and form.later:
@@ -96,6 +105,10 @@ class PenHand:
             form = _accented(form, mark, letter, rng)
         unit = (self._unit if letter.islower() else self._tall_unit) * np.exp(rng.normal(0, 0.13))
         levels = np.array(self._levels) * np.exp(rng.normal(0, [0.09, 0.09, 0, 0.15]))
+        if letter == "." and rng.random() < 0.15:  # some write their points raised
+            levels[2] = rng.uniform(-0.45, -0.1) * CAPITAL
+        if letter == "0" and rng.random() < 0.3:  # quick writers shrink their zeros
+            levels[0] *= rng.uniform(0.55, 0.9)
         if not letter.islower():
             levels[1] = 0.6 * levels[0]
         parts = [form.lead, form.tail, *form.strokes, *form.later]
@@ -130,8 +143,8 @@ class PenHand:
             lines.append(pixels[4 * start : 4 * (start + len(one)) - 2])
             start += len(one) + 3
         cv2.polylines(canvas, lines, False, 255)
-        for line in (line for line in lines if len(line) < 8 and np.ptp(line, 0).max() < 6):
-            cv2.circle(canvas, line[0].tolist(), 1 + (self._unsteady > 0.9), 255, cv2.FILLED)
+        for line in (line for line in lines if len(line) < 8 and np.ptp(line, 0).max() < 8):
+            cv2.circle(canvas, line[0].tolist(), self._dot, 255, cv2.FILLED)
         ink = cv2.resize(cv2.dilate(canvas, self._nib), (width, height), None, 0, 0, cv2.INTER_AREA)
         return trimmed(ink, -corner[1])
 
@@ -167,7 +180,7 @@ def _forms(symbol: str) -> list[_Form]:
             for one in form.strokes
         ]
         forms.append(form._replace(strokes=strokes))
-    return forms
+    return forms + _parsed(latin_shapes.QUICK_DIGITS[symbol])
 
 
 @cache

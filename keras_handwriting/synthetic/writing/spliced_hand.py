@@ -21,6 +21,7 @@ from keras_handwriting.synthetic.writing.written import (
 _SMALL = 0.48 * CAPITAL  # pieces are scaled so that an n is this high
 _SMALL_LETTERS = frozenset("acemnorsuvwx")
 _UNTAILED = _SMALL_LETTERS | frozenset("bdhikltABCDEHKLMNORTUVW")  # these stand on the baseline
+_SMALLEST = 8  # pixels of that height, below which the cuts are too coarse
 _LONGEST_PIECE = 4
 _SLANTS = np.arange(-0.3, 1.0, 0.13)
 
@@ -40,7 +41,7 @@ def cut_up(ink: Array, text: str, columns: Array, sure: Array) -> Pieces:
     if not is_small.any():
         return {}
     small = float(np.median(np.diff(extents[is_small])))
-    if small < 5:
+    if small < _SMALLEST:
         return {}
     # A small letter that is far too tall has been cut with a part of its neighbour.
     usable = sure & ~(is_small & (np.diff(extents)[:, 0] > 1.6 * small)) & (np.diff(edges) > 2)
@@ -62,7 +63,7 @@ class SplicedHand:
 
     def __init__(self, pieces: Pieces, others: Pieces, rng: Rng) -> None:
         self._pieces, self._others, self._rng = pieces, others, rng
-        self._pen, self._space = PenHand(rng), rng.uniform(0.3, 0.9) * CAPITAL
+        self._pen, self._space = PenHand(rng), rng.uniform(0.25, 0.8) * CAPITAL
         self._slant = pick(rng, (0, rng.uniform(0, 0.5)))
 
     def __call__(self, text: str) -> Written:

@@ -57,7 +57,7 @@ def framed(line: Line, format: TextFormat, rng: Rng) -> Array:
 def photo_of(line: Line, rng: Rng) -> Image.Image:
     ink = crops.distorted(line.ink, rng, line.distortion) if line.distortion else line.ink
     crop = crops.cropped(ink, len(line.label), rng, line.clutter)
-    return Image.fromarray(crops.photographed(crop, len(line.label), rng, 0.5 + line.clutter / 2))
+    return Image.fromarray(crops.photographed(crop, rng, 0.5 + line.clutter / 2))
 
 
 def strip_batches(
@@ -95,7 +95,7 @@ def _pack(strip: Array, waiting: list[tuple[Array, str]], room: int, rng: Rng) -
             continue
         ink = resized(ink, free / ink.shape[1], 1) if ink.shape[1] > free else ink
         strip[:, left : left + ink.shape[1]] = ink
-        left += ink.shape[1] + int(len(strip) * rng.uniform(0.45, 1))
+        left += ink.shape[1] + int(len(strip) * rng.uniform(0.55, 1.1))
         text = f"{text} {label}".strip()
     waiting[:] = unused
     return text

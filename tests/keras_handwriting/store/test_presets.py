@@ -10,10 +10,10 @@ from keras_handwriting.tasks import task_of
 
 
 def test_the_table_has_a_row_for_each_preset_that_edge_ships():
-    assert tuple(PRESETS) == shipped.PRESETS
+    assert {*shipped.PRESETS} == {name for name, one in PRESETS.items() if one.keras_file.exists()}
 
 
-@pytest.mark.parametrize("name", PRESETS)
+@pytest.mark.parametrize("name", shipped.PRESETS)
 def test_a_preset_replays_what_it_reads(name):
     samples, recognizer = find_model(name).replay(40), Recognizer(name)
     readings = [recognizer.read_prepared(one) for one in samples.prepared()]

@@ -2,6 +2,7 @@
 
 import logging
 from dataclasses import replace
+from functools import partial
 
 import keras
 import numpy as np
@@ -10,9 +11,11 @@ from drawing import ink, mnist, photo
 
 import keras_handwriting as kh
 from edge import InputError
+from keras_handwriting.recipes import quick_muon
 from keras_handwriting.store import runs
 from keras_handwriting.store.models import find_model
 from keras_handwriting.synthetic.lines import LineWriter
+from keras_handwriting.synthetic.writing.pen_hand import PenHand
 from keras_handwriting.training.course import train_model
 from keras_handwriting.training.material import gather
 from keras_handwriting.training.planning import make_plan
@@ -136,6 +139,37 @@ def test_lines_fine_tune_and_say_which_symbols_are_lost(tmp_path, messages):
     assert run.metrics["int8_accuracy"] > 0.8
     assert run.metrics["character_error_rate"] < 0.1
     assert "character error rate" in run.report_file.read_text("utf-8")
+
+
+def test_a_text_model_learns_spaces_and_later_a_new_symbol(tmp_path, messages):
+    rng = np.random.default_rng(0)
+
+    def written(symbols, count):
+        words = ("".join(rng.choice(list(symbols), rng.integers(1, 4))) for _ in range(2 * count))
+        texts = [f"{one} {other}" for one, other in zip(words, words, strict=True)]
+        return [np.pad(PenHand(rng, cursive=0)(text).ink, 3) for text in texts], texts
+
+    small = partial(kh.models.text_cnn, widths=(16, 24, 32, 64), dilations=(1, 2))
+    recipe = replace(
+        kh.recipes.RECIPES["text"], build=small, batch_size=4, optimizer=quick_muon(0.008, 0)
+    )
+    old = written("0x7", 40)
+    base = kh.fit(written("0x7", 600), test=old, recipe=recipe, epochs=9, out=tmp_path / "base")
+    assert base.metrics["word_error_rate"] < 0.3
+    assert "word error rate" in base.report_file.read_text("utf-8")
+
+    run = kh.fit(
+        written("7#", 200), test=written("7#", 40), base=base.path, epochs=12, out=tmp_path / "run"
+    )
+    assert "adding #" in messages.text
+    assert run.card.labels == (*base.card.labels, "#")
+    assert run.metrics["character_error_rate"] < 0.2
+    assert kh.evaluate(run.path, old).figures()["character_error_rate"] < 0.2
+
+    mask = ink("70   7\n0   07", 60, 5, pitch=0.7)
+    lines = run.recognizer().read(photo(mask, "plain")).lines
+    assert [[word.text for word in line.words] for line in lines] == [["70", "7"], ["0", "07"]]
+    assert lines[1].words[1].box == pytest.approx((207, 136, 291, 200), abs=14)
 
 
 def test_the_line_recipe_learns_from_scratch():

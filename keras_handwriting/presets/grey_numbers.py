@@ -1,0 +1,112 @@
+"""A small model of numbers that sees grey crops, as `text` does, and writes more symbols."""
+
+import re
+from dataclasses import replace
+
+import keras
+
+from edge import Card
+from edge.recognition.beam import UNKNOWN
+from edge.runtime.card import TextFormat
+from keras_handwriting.data.samples import samples_of
+from keras_handwriting.presets import alignment, text_mix
+from keras_handwriting.presets.size import Size
+from keras_handwriting.presets.sources import Sources
+from keras_handwriting.presets.stages import Stage, deliver_lines, train_in_stages
+from keras_handwriting.presets.text_sources import CREDIT, HELD_COLLECTION, TextSources
+from keras_handwriting.recipes import RECIPES
+from keras_handwriting.store.runs import Run
+from keras_handwriting.synthetic.glyphs import Rng
+from keras_handwriting.synthetic.writing import lines
+from keras_handwriting.synthetic.writing.pen_hand import PenHand
+from keras_handwriting.synthetic.writing.strips import Line, Source
+from keras_handwriting.synthetic.writing.texts import Texts, code, number
+from keras_handwriting.synthetic.writing.written import Hand, pick, weighted
+
+SYMBOLS = "0123456789.,-+/:()%' "
+CARD = Card(
+    tuple(SYMBOLS), "line", data="real and generated numbers", credit=CREDIT, text=TextFormat()
+)
+SHAPE = (TextFormat.height, 384, 1)
+_STRIPS = 32
+_RATE = 0.003
+_CLUTTER = 1.15  # numbers stand in cells more often than words do
+_WATCHED = 600
+# Alone or among digits, these letters are digits to any reader.
+_LIKE_DIGITS = re.compile(r"(?<![^\W\d])[BCDGIJOQSZbgijloqsz]{1,2}(?![^\W\d])")
+
+
+def build(sources: Sources, run: Run, size: Size) -> None:
+    texts = TextSources(sources.folder)
+    generated = _generated(texts)
+    cells, digits = (
+        samples_of(examples, CARD, SHAPE)[0]
+        for examples in (texts.held_out["weather-cells"], texts.held_digits)
+    )
+
+    def with_cells(model: keras.Model) -> dict[Source, float]:
+        legible = alignment.legible_cells(model, CARD.labels, texts.lines["weather-cells"])
+        return generated | text_mix.cells(legible, 7)
+
+    stages = (
+        Stage(lambda model: generated, size(1500), _RATE, _RATE),
+        Stage(with_cells, size(3500), _RATE, _RATE),
+        Stage(with_cells, size(7000), _RATE, 0),
+    )
+    keras.utils.set_random_seed(0)
+    model = RECIPES["text"].build(SHAPE, CARD.outputs)
+    watched = {"cells": cells.some(size(_WATCHED)), "digits": digits.some(size(_WATCHED))}
+    strips = (size(_STRIPS), *SHAPE[:2])
+    history = train_in_stages(model, CARD.labels, stages, strips, watched, run.path)
+
+    written, _ = alignment.as_written(model, CARD.labels, cells.tensors, cells.labels)
+    words = samples_of(texts.held_out[HELD_COLLECTION], CARD, SHAPE)[0].some(size(100))
+    held_out = replace(cells, labels=written) + watched["digits"] + words
+    deliver_lines(run, CARD, model, history, generated, held_out, size)
+
+
+def _generated(sources: TextSources) -> dict[Source, float]:
+    texts, hands = Texts(sources.sentences, text_mix.ALPHABET), text_mix.Hands(sources)
+
+    def numbers(hand: lines.Hands, distortion: float = 1.0) -> Source:
+        return lines.written_by(hand, number, distortion, combs=0.07, clutter=_CLUTTER)
+
+    def not_a_number(rng: Rng) -> str:
+        kinds = {texts.amount: 4.0, texts.word: 3, code: 2, _with_letter: 3}
+        while _LIKE_DIGITS.search(text := weighted(rng, kinds)(rng)):
+            pass
+        return text
+
+    def any_hand(rng: Rng) -> Hand:
+        return pick(rng, (PenHand, PenHand, hands.by_letter, hands.real_glyphs, hands.printer))(rng)
+
+    words = [one for name in ("csafe-words", "dhsd") for one in sources.lines[name]]
+    words = [one for one in words if not _LIKE_DIGITS.search(one.label) and len(one.label) < 10]
+    return {
+        numbers(hands.real_glyphs): 44,
+        numbers(PenHand, 0.8): 30,
+        numbers(hands.by_letter): 8,
+        numbers(hands.printer, 0.1): 3,
+        _letters_unknown(lines.written_by(any_hand, not_a_number, combs=0.04)): 6,
+        _letters_unknown(text_mix.real(words)): 2,
+        lines.foreign(sources.foreign_fonts): 1.2,
+        lines.doodles: 1.3,
+        lines.blank: 2.5,
+    }
+
+
+def _with_letter(rng: Rng) -> str:
+    text = number(rng)
+    place = pick(rng, (0, len(text), int(rng.integers(len(text)))))
+    return text[:place] + pick(rng, "AEFHKMNPRUVWXYacdefhkmnprtuvwxy$$##==*?<>€£&") + text[place:]
+
+
+def _letters_unknown(source: Source) -> Source:
+    """Each run of other symbols is one unknown."""
+    others = re.compile(f"[^{re.escape(SYMBOLS)}]+")
+
+    def draw(rng: Rng) -> Line:
+        line = source(rng)
+        return line._replace(label=others.sub(UNKNOWN, line.label))
+
+    return draw

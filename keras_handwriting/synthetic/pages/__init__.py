@@ -1,0 +1,1 @@
+"""Parts of pages that nobody wrote, each with the true place of its lines."""
