@@ -1,9 +1,13 @@
 """Measure the presets through `python -m edge`, on images that no shipped model trained on.
 
-python benchmarks/accuracy.py DATA_FOLDER [digits] [arabic] [numbers]
+python benchmarks/accuracy.py DATA_FOLDER [digits] [arabic] [numbers] [text=RUN]
+
+A preset's name may be followed by =MODEL, to measure another model on its sets.
 """
 
 import json
+import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -15,8 +19,10 @@ import numpy as np
 
 from edge.imaging.arrays import Array
 from edge.imaging.boxes import bounds
+from edge.runtime.presets import PRESETS
 from keras_handwriting.data import Examples, load
 from keras_handwriting.data.formats.arrays import from_arrays
+from keras_handwriting.tasks.differences import error_rate, words_right
 
 
 def read(model: str, examples: Examples) -> list[dict[str, Any]]:
@@ -33,10 +39,15 @@ def read(model: str, examples: Examples) -> list[dict[str, Any]]:
     return [json.loads(line) for line in result.stdout.splitlines()]
 
 
-def score(model: str, name: str, examples: Examples, ignored: str = " ") -> None:
+def score(model: str, name: str, examples: Examples, ignored: str = r"\s") -> None:
+    """A comma counts as a point, and what matches `ignored` does not count."""
+
+    def plain(text: str) -> str:
+        return re.sub(ignored, "", text.replace("\n", "|").replace(",", "."))
+
     readings = read(model, examples)
-    texts = [one["text"].translate(str.maketrans("\n", "|", ignored)) for one in readings]
-    right = np.array(texts) == [label.replace(" ", "") for label in examples.required_labels()]
+    texts = [plain(one["text"]) for one in readings]
+    right = np.array(texts) == [plain(label) for label in examples.required_labels()]
     accepted = np.array([one["accepted"] for one in readings])
     print(
         f"{model:8}{name:28} {right.sum()}/{len(right)} right ({right.mean():.2%}), "
@@ -45,6 +56,29 @@ def score(model: str, name: str, examples: Examples, ignored: str = " ") -> None
     if examples.writers and len(set(examples.writers)) <= 12:
         writers = np.array(examples.writers)
         print(" " * 7, *(f"{one} {right[writers == one].mean():.0%}" for one in np.unique(writers)))
+
+
+def errors(model: str, name: str, examples: Examples, headed: bool = False) -> None:
+    """With `headed`, the labels leave out a printed heading, so its lines do not count."""
+    truths, texts, accepted = [], [], []
+    for reading, label in zip(read(model, examples), examples.required_labels(), strict=True):
+        lines = [one for one in reading.get("lines", []) if not (headed and _is_heading(one))]
+        words = [word for line in lines for word in line.get("words", [])]
+        right = words_right([word["text"] for word in words], label)
+        accepted += [one for one, word in zip(right, words, strict=True) if word["accepted"]]
+        truths.append(label.split())
+        texts.append([word["text"] for word in words])
+    characters = error_rate([*map("".join, truths)], [*map("".join, texts)])
+    print(
+        f"{model:8}{name:28} {characters:.2%} of characters and {error_rate(truths, texts):.1%} of "
+        f"words wrong, {len(accepted) / sum(map(len, truths)):.1%} of words accepted, "
+        f"{np.mean(accepted):.2%} of those right"
+    )
+
+
+def _is_heading(line: dict[str, Any]) -> bool:
+    _, top, _, bottom = line["box"]
+    return bool(top < 200 and bottom - top < 32)
 
 
 def refusals(model: str, name: str, examples: Examples) -> None:
@@ -82,32 +116,48 @@ def devanagari_letters(data: Path) -> Examples:
     return where(load(data / "devanagari.tar.xz").held_out, lambda label: "character" in label)
 
 
-def digits(data: Path) -> None:
+def digits(model: str, data: Path) -> None:
     for name in ("phone-digits", "paint-digits", "usps-test.npz", "mnist"):
-        score("digits", name, load(data / name).held_out)
+        score(model, name, load(data / name).held_out)
     cells = load(data / "form-cells").held_out
-    score("digits", "form-cells, digits", where(cells, str.isdigit))
-    refusals("digits", "form-cells, others", where(cells, str.isalpha))
-    refusals("digits", "Devanagari letters", devanagari_letters(data))
+    score(model, "form-cells, digits", where(cells, str.isdigit))
+    refusals(model, "form-cells, others", where(cells, str.isalpha))
+    refusals(model, "Devanagari letters", devanagari_letters(data))
 
 
-def arabic(data: Path) -> None:
+def arabic(model: str, data: Path) -> None:
     for name in ("scanned-arabic", "ahcd"):
-        score("arabic", name, load(data / name).held_out)
+        score(model, name, load(data / name).held_out)
 
 
-def numbers(data: Path) -> None:
-    for name in ("number-pages", "phone-digits", "cheques"):
-        score("numbers", name, load(data / name).held_out)
-    score("numbers", "cheques, digits only", load(data / "cheques").held_out, ignored=" .-")
+def numbers(model: str, data: Path) -> None:
+    score(model, "clinic-cells", load(data / "lines/clinic-cells.zip", lines=True).held_out)
+    for name in ("number-pages", "phone-digits"):
+        score(model, name, load(data / name).held_out)
+    score(model, "cheques, digits only", load(data / "cheques").held_out, ignored=r"\D")
     mnist = load(data / "mnist").held_out
-    score("numbers", "MNIST lines, some touching", pasted_lines(mnist, 5000))
-    score("numbers", "MNIST lines, none touching", pasted_lines(mnist, 5000, nearest=1))
-    refusals("numbers", "lines of Devanagari letters", pasted_lines(devanagari_letters(data), 1000))
-    refusals("numbers", "lines of Arabic letters", pasted_lines(load(data / "ahcd").held_out, 1000))
+    score(model, "MNIST lines, some touching", pasted_lines(mnist, 5000))
+    score(model, "MNIST lines, none touching", pasted_lines(mnist, 5000, nearest=1))
+    foreign_lines(model, data)
+
+
+def text(model: str, data: Path) -> None:
+    for name in ("iam-lines", "copiste", "dhsd", "gnhk-words"):
+        errors(model, name, load(data / f"lines/{name}.zip", lines=True).held_out)
+    for name in ("code", "notes", "letters"):
+        images = sorted((data / "pages" / name).glob("*.jpg"))
+        labels = [image.with_suffix(".txt").read_text("utf-8") for image in images]
+        errors(model, f"pages/{name}", Examples(name, images, labels), headed=name == "letters")
+    foreign_lines(model, data)
+
+
+def foreign_lines(model: str, data: Path) -> None:
+    refusals(model, "lines of Devanagari letters", pasted_lines(devanagari_letters(data), 1000))
+    refusals(model, "lines of Arabic letters", pasted_lines(load(data / "ahcd").held_out, 1000))
 
 
 if __name__ == "__main__":
-    presets = {"digits": digits, "arabic": arabic, "numbers": numbers}
-    for preset in sys.argv[2:] or presets:
-        presets[preset](Path(sys.argv[1]).resolve())
+    presets = {"digits": digits, "arabic": arabic, "numbers": numbers, "text": text}
+    for argument in sys.argv[2:] or PRESETS:
+        preset, _, model = argument.partition("=")
+        presets[preset](os.path.abspath(model) if model else preset, Path(sys.argv[1]).resolve())
