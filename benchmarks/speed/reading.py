@@ -20,7 +20,7 @@ _STAGES = {
     "testing for clean ink": ["edge.ink.choice.clean_ink"],
     "removing the paper": [
         "edge.layout.character.against_paper",
-        "edge.layout.lines.against_paper",
+        "edge.layout.ink_lines.against_paper",
     ],
     "interpreter (the floor)": ["edge.runtime.interpreter.Network.quantised"],
     "connected pieces": ["edge.ink.choice.find_pieces"],

@@ -63,7 +63,10 @@ class TextSources:
 
     @cached_property
     def collections(self) -> dict[str, Examples]:
-        return {name: load(self.folder / "lines" / f"{name}.zip").train for name in _COLLECTIONS}
+        return {
+            name: load(self.folder / "lines" / f"{name}.zip", lines=True).train
+            for name in _COLLECTIONS
+        }
 
     @cached_property
     def held_out(self) -> dict[str, Examples]:

@@ -86,7 +86,7 @@ def test_the_example_goes_from_folders_to_a_file_that_reads_photos(tmp_path, mon
         Image.fromarray(image).save(tmp_path / "data" / str(label) / f"{index}.png")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "argv", ["example", "data", "own.tflite"])
-    model = runpy.run_path(ROOT / "examples" / "folders_to_pi.py")["model"]
+    model = runpy.run_path(str(ROOT / "examples" / "folders_to_pi.py"))["model"]
     recognizer = Recognizer("own.tflite")
     assert (recognizer.card.input, recognizer.card.calibrated) == ("ink", True)
     assert [recognizer.read(image).text for image in PHOTOS[0]] == PHOTOS[1]

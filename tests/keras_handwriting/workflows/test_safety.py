@@ -86,9 +86,9 @@ def test_a_folder_that_a_run_is_writing_is_refused(tmp_path, resume):
 
 
 def test_a_run_that_finished_while_the_data_was_read_is_kept(tmp_path, monkeypatch):
-    def overtaken(*arguments):
+    def overtaken(*arguments, **options):
         (tmp_path / "metrics.json").write_text("theirs")
-        return kh.data.load(*arguments)
+        return kh.data.load(*arguments, **options)
 
     monkeypatch.setattr(fitting, "load", overtaken)
     with pytest.raises(InputError, match="already holds a finished run"):
