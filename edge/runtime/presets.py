@@ -17,7 +17,7 @@ def model_file(model: str | os.PathLike[str]) -> Path:
     path = Path(model)
     if model in _BUILDABLE and not path.exists():
         raise InputError(
-            f"{model}: this version has no weights for that preset; docs/presets.md says how to "
+            f"{model}: this version has no weights for that preset; docs/text.md says how to "
             "train them"
         )
     if not path.exists():
