@@ -41,7 +41,7 @@ class TextFormat:
     """
 
     height: int = 40
-    margin: int = 8
+    margin: int = 24  # with less, the network's own edge is too near the last symbol
     language_weight: float = 0.0
     confidence: tuple[float, ...] = (0.0, 1.0, 0.0, 0.0, 0.0, 0.0)
 

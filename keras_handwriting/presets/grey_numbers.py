@@ -12,7 +12,7 @@ from keras_handwriting.data.samples import samples_of
 from keras_handwriting.presets import alignment, text_mix
 from keras_handwriting.presets.size import Size
 from keras_handwriting.presets.sources import Sources
-from keras_handwriting.presets.stages import Stage, deliver_lines, train_in_stages
+from keras_handwriting.presets.stages import Stage, deliver_lines, train_in_stages, weights_file
 from keras_handwriting.presets.text_sources import CREDIT, HELD_COLLECTION, TextSources
 from keras_handwriting.recipes import RECIPES
 from keras_handwriting.store.runs import Run
@@ -59,7 +59,9 @@ def build(sources: Sources, run: Run, size: Size) -> None:
     strips = (size(_STRIPS), *SHAPE[:2])
     history = train_in_stages(model, CARD.labels, stages, strips, watched, run.path)
 
-    written, _ = alignment.as_written(model, CARD.labels, cells.tensors, cells.labels)
+    # Separators that the model chose itself would flatter its confidence, and float against int8.
+    earlier = keras.saving.load_model(weights_file(run.path, len(stages) - 1))
+    written, _ = alignment.as_written(earlier, CARD.labels, cells.tensors, cells.labels)
     words = samples_of(texts.held_out[HELD_COLLECTION], CARD, SHAPE)[0].some(size(100))
     held_out = replace(cells, labels=written) + watched["digits"] + words
     deliver_lines(run, CARD, model, history, generated, held_out, size)

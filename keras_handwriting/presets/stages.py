@@ -62,10 +62,11 @@ def train_in_stages(
     """
     history: list[Epoch] = []
     for number, stage in enumerate(stages, 1):
-        weights, figures = (folder / f"stage-{number}.{kind}" for kind in ("keras", "json"))
+        weights = weights_file(folder, number)
+        figures = weights.with_suffix(".json")
         if not figures.exists():
             log.info("Stage %d of %d", number, len(stages))
-            checkpoint = folder / f"stage-{number}.npz"
+            checkpoint = weights.with_suffix(".npz")
             epochs = _train(model, labels, stage, number, strips, watched, checkpoint)
             with replacing(weights) as scratch:
                 model.save(scratch)
@@ -75,6 +76,10 @@ def train_in_stages(
         model.load_weights(weights)
         history += json.loads(figures.read_text())
     return history
+
+
+def weights_file(folder: Path, number: int) -> Path:
+    return folder / f"stage-{number}.keras"
 
 
 def _train(

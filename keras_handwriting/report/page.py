@@ -52,9 +52,11 @@ def write_report(
         predictions=_tiles(evaluation, balanced(evaluation.labels, _TILES)),
         mistakes=_tiles(evaluation, mistakes[:_TILES]),
         mistake_count=len(mistakes),
-        curves={name: plots.curves(history, name) for name in ("loss", "accuracy")}
-        if history
-        else {},
+        curves={
+            name: plots.curves(history, name)
+            for name in ("loss", "accuracy")
+            if history and name in history[0]
+        },
         acceptance=plots.acceptance(confidences, evaluation.right, evaluation.card.threshold),
         quantisation=_quantisation(evaluation),
         classes=_classes(evaluation) if evaluation.task.is_classifier else None,

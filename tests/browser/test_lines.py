@@ -55,7 +55,7 @@ def test_the_frames_are_edges(page, numbers_page, slope):
     image = ImageOps.flip(image) if slope < 0 else image
     line = frame_line(np.asarray(image) / np.float32(255), Frame())
     assert np.abs(framed(page, f"frameLine(ink, {asdict(Frame())})", image) - line).mean() < 1
-    grey = frame_crop(ImageOps.invert(image), TextFormat())[..., 0]
+    grey = frame_crop(ImageOps.invert(image), TextFormat(margin=8))[..., 0]
     assert np.abs(framed(page, "frameCrop(ink, {height: 40, margin: 8})", image) - grey).mean() < 1
 
 

@@ -22,6 +22,7 @@ _SMALL = 0.48 * CAPITAL  # pieces are scaled so that an n is this high
 _SMALL_LETTERS = frozenset("acemnorsuvwx")
 _UNTAILED = _SMALL_LETTERS | frozenset("bdhikltABCDEHKLMNORTUVW")  # these stand on the baseline
 _SMALLEST = 8  # pixels of that height, below which the cuts are too coarse
+_INKED = 70
 _LONGEST_PIECE = 4
 _SLANTS = np.arange(-0.3, 1.0, 0.13)
 
@@ -34,6 +35,8 @@ def cut_up(ink: Array, text: str, columns: Array, sure: Array) -> Pieces:
     `columns` has the middle of each character, and `sure` whether a model could read it there.
     """
     ink, columns = _upright(np.where(ink > 30, ink, 0), columns)
+    if ink.max() <= _INKED:
+        return {}
     edges = _edges(ink, text, columns)
     extents = np.array([_extent(ink[:, left:right]) for left, right in pairwise(edges)])
     is_small = sure & [symbol in _SMALL_LETTERS for symbol in text]
@@ -98,7 +101,7 @@ def _upright(ink: Array, columns: Array) -> tuple[Array, Array]:
 def _edges(ink: Array, text: str, columns: Array) -> Array:
     """The thinnest column between each two characters. A word ends where its ink does."""
     weights = ink.sum(axis=0) / 255
-    inked = np.flatnonzero(ink.max(axis=0) > 70)
+    inked = np.flatnonzero(ink.max(axis=0) > _INKED)
     reach = len(ink) * 0.6
     ends = [columns[0] - 2 * reach, *columns, columns[-1] + 2 * reach]
     edges = []

@@ -127,4 +127,4 @@ def test_the_grey_frame_is_free_of_light_shadow_and_polarity():
     for pixels in (240 - 200 * ink, 90 - 30 * ink, (240 - 200 * ink) * shadow, 30 + 200 * ink):
         crop = dark_on_light(Image.fromarray(pixels.astype(np.uint8)))
         frame = frame_crop(crop, TextFormat())[..., 0]
-        np.testing.assert_allclose(frame, np.pad(255 * ink, ((0, 0), (8, 8))), atol=3)
+        np.testing.assert_allclose(frame, np.pad(255 * ink, ((0, 0), (24, 24))), atol=3)

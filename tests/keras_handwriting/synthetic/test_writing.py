@@ -43,6 +43,10 @@ def test_a_line_is_cut_between_its_letters_and_joined_in_another_order():
         assert area == pytest.approx(14 * sum(map(widths.get, text)), rel=0.15)
 
 
+def test_a_blank_line_gives_no_pieces():
+    assert cut_up(np.zeros((48, 60), np.uint8), "a", np.array([30.0]), np.ones(1, bool)) == {}
+
+
 def test_the_true_core_lies_on_the_photographed_ink():
     sheet = Sheet(200, np.random.default_rng(0))
     sheet.write(Item(np.full((30, 120), 255, np.uint8), 0.5), 40, 70, 24)
