@@ -3,14 +3,17 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from edge.imaging.arrays import Array
 from edge.imaging.boxes import Box
 from edge.imaging.picture import Picture
-from edge.layout.lines import Place
 from edge.recognition.acceptance import Pattern
 from edge.results import Reading
 from edge.runtime.card import Card
+
+if TYPE_CHECKING:
+    from edge.layout.lines import Place
 
 
 @dataclass(frozen=True)
@@ -23,7 +26,7 @@ class Prepared:
     seen: Array | None = None
     parts: int = 1
     crowded: bool = False
-    places: Sequence[Place] = ()  # of lines
+    places: "Sequence[Place]" = ()  # of lines
     is_sideways: bool = False
 
     @classmethod
