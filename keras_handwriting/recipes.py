@@ -75,7 +75,7 @@ RECIPES = {
         ),
         Recipe(
             "text",
-            partial(models.text_cnn, widths=(24, 48, 96, 160), dilations=(1, 2, 4, 8)),
+            partial(models.text_cnn, widths=(24, 48, 64, 96, 160), dilations=(1, 2, 4, 8)),
             quick_muon(0.0015, 0.05),
             showing(60_000),
             12,

@@ -86,5 +86,6 @@ def text_lines(sources: TextSources) -> dict[Source, float]:
         lines.written_by(hands.printer, lines.form_entry, 0.1): 0.8,
         lines.foreign(sources.foreign_fonts): 1.2,
         lines.doodles: 0.8,
+        lines.stroke_for_none: 0.5,
         lines.blank: 1.5,
     }

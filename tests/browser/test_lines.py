@@ -68,7 +68,7 @@ def test_text_is_spelled_and_judged_as_edge_does(page, tmp_path, monkeypatch, we
             monkeypatch.setattr(module, "LANGUAGE_FILE", tmp_path / "language.npz")
     format = TextFormat(language_weight=weight, confidence=(0.3, 0.5, 0.4, 0.6, 0.2, -0.3))
     card = Card(LABELS, "line", text=format)
-    model = kh.models.text_cnn((40, None, 1), card.outputs, (4, 4, 4, 8), (1, 2))
+    model = kh.models.text_cnn((40, None, 1), card.outputs, (4, 4, 4, 4, 8), (1, 2))
     web.write(model, card, "text", tmp_path / "page.html")
     visit(page, tmp_path / "page.html")
     draw(page, "7")

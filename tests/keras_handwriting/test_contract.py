@@ -42,7 +42,7 @@ def around(layer):
 
 
 PARTS = {name: (getattr(kh.models, name), (32, 32, 1), 4) for name in kh.models.__all__}
-PARTS["text_cnn"] += ((4, 4, 4, 8), (1, 2))  # narrow, to be quick
+PARTS["text_cnn"] += ((4, 4, 4, 4, 8), (1, 2))  # narrow, to be quick
 PARTS |= {layer.__name__: (around, layer) for layer in public(kh.layers, keras.Layer)}
 
 

@@ -60,6 +60,9 @@ def cropped(ink: Array, characters: int, rng: Rng, clutter: float = 1.0) -> Crop
     left, right = rng.integers(3, 36, 2) if is_cell else rng.integers(0, 7, 2)
     margins = (top, HEIGHT - len(ink) - top, left, right)
     crop = _in_another_pen(cv2.copyMakeBorder(ink, *margins, cv2.BORDER_CONSTANT), zoom, rng)
+    if rng.random() < 0.05 * clutter and len(ink) > 20:  # a rule was taken out, and ink with it
+        row = top + round(len(ink) * pick(rng, (rng.uniform(0.7, 0.97), rng.uniform(0, 0.15))))
+        crop[row : row + pick(rng, (1, 2, 3))] *= rng.uniform(0, 0.4)
     if rng.random() < 0.2 * clutter:
         crop = np.maximum(crop, _neighbours(crop, top, top + len(ink), rng))
     if rng.random() < 0.12 * clutter**2 and not is_loose:

@@ -17,6 +17,7 @@ from keras_handwriting.synthetic.writing.written import (
     in_one_pen,
     pick,
     resized,
+    tail_length,
     trimmed,
     weighted,
 )
@@ -41,7 +42,8 @@ class GlyphHand:
         self._stretch, self._unsteady = rng.uniform(0.7, 1.25), rng.uniform(0.4, 1.5)
         self._joins = self._gap < 6 and rng.random() < 0.2
         self._softness = rng.uniform(0.7, 1.5) if rng.random() < 0.6 else 0
-        self._aside, self._raises_points = rng.uniform(0, 0.4) * CAPITAL, rng.random() < 0.12
+        self._aside, self._tail = rng.uniform(0, 0.4) * CAPITAL, tail_length(rng)
+        self._raises_points = rng.random() < 0.15 + 0.4 * bool(self._tail)
 
     def __call__(self, text: str) -> Written:
         rng, pieces, gaps = self._rng, [], []
@@ -67,7 +69,7 @@ class GlyphHand:
     def _piece(self, symbol: str) -> Written:
         if symbol not in self._glyphs:
             ink, baseline = self._signs(symbol)
-            raised = self._rng.uniform(0.2, 0.55) * (symbol == "." and self._raises_points)
+            raised = self._rng.uniform(0.15, 0.7) * (symbol == "." and self._raises_points)
             if symbol in ".:" and self._rng.random() < 0.6:  # as bold as the digits' pen
                 ink, baseline = cv2.dilate(np.pad(ink, 1), np.ones((2, 2), np.uint8)), baseline + 1
             return Written(ink, baseline + round(raised * CAPITAL))
@@ -76,6 +78,10 @@ class GlyphHand:
         if symbol == "0" and self._rng.random() < 0.2:  # quick writers shrink their zeros
             zoom *= self._rng.uniform(0.6, 0.9)
         ink = resized(glyph, min(zoom * self._stretch, 1.5 * CAPITAL / glyph.shape[1]), zoom)
+        if self._tail and symbol in "79":
+            head = round(0.6 * len(ink))
+            stretch = 1 + self._tail * self._rng.uniform(0.6, 1.2) / 0.4
+            return Written(np.vstack([ink[:head], resized(ink[head:], 1, stretch)]), len(ink))
         return Written(ink, len(ink) + round((CAPITAL - len(ink)) * self._rng.uniform(0, 0.6)))
 
 

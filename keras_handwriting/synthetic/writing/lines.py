@@ -19,6 +19,8 @@ from keras_handwriting.synthetic.writing.written import (
     Written,
     in_a_row,
     pick,
+    resized,
+    weighted,
 )
 
 Text = Callable[[Rng], str]
@@ -54,6 +56,9 @@ def _line(hand: Hand, text: str, distortion: float, combs: float, rng: Rng) -> L
     if draw < 0.056 and len(text) > 1 and text.isdigit():
         written, label = _partly_hidden(hand, text, rng)
         return Line(written.ink, label, distortion)
+    if draw < 0.08 and len(text) == 1 and text.isdigit():
+        fraction = pick(rng, ("1/2", "1/2", "1/2", "1/4", "3/4"))
+        return Line(_with_fraction(hand, text, fraction, rng).ink, f"{text} {fraction}", distortion)
     return Line(hand(text).ink, text, distortion, 1.0 if len(text.strip(".,-'_")) else 0.5)
 
 
@@ -79,6 +84,30 @@ def _partly_hidden(hand: Hand, text: str, rng: Rng) -> tuple[Written, str]:
     if rng.random() < 0.5:
         return in_a_row([Written(ink[:, -shown:], baseline), hand(text)], gaps), UNKNOWN + text
     return in_a_row([hand(text), Written(ink[:, :shown], baseline)], gaps), text + UNKNOWN
+
+
+def _with_fraction(hand: Hand, whole: str, fraction: str, rng: Rng) -> Written:
+    """Small digits above and below the stroke, as in half marks."""
+    zoom = rng.uniform(0.4, 0.65)
+    over, under = (resized(hand(digit).ink, zoom, zoom) for digit in fraction.split("/"))
+    lower = Written(under, len(under) - round(rng.uniform(0, 0.25) * CAPITAL))
+    pieces = [
+        hand(whole),
+        Written(over, round(CAPITAL * rng.uniform(0.95, 1.15))),
+        hand("/"),
+        lower,
+    ]
+    return in_a_row(pieces, [0, rng.uniform(0, 6), *rng.uniform(-9, -2, 2).tolist()])
+
+
+def stroke_for_none(rng: Rng) -> Line:
+    """A stroke across a cell, which is flatter than any 1."""
+    angle = rng.uniform(0.35, 0.95)
+    along = np.linspace(0, CAPITAL * rng.uniform(1, 2.2), 8)
+    bow = rng.normal(0, 1.5) * np.sin(np.linspace(0, np.pi, 8))
+    path = np.stack([along * np.cos(angle) + 6, along * np.sin(angle) + bow + 6], axis=1)
+    ink = marks.stroked(np.zeros(path[-1, ::-1].astype(int) + 7, np.uint8), path[None], rng)
+    return Line(ink, "\\", 0.3) if rng.random() < 0.4 else Line(ink[::-1].copy(), "/", 0.3)
 
 
 def blank(rng: Rng) -> Line:
@@ -128,4 +157,4 @@ def _is_foreign(symbol: str) -> bool:
 
 
 def form_entry(rng: Rng) -> str:
-    return texts.number(rng) if rng.random() < 0.9 else texts.code(rng)
+    return weighted(rng, {texts.number: 88.0, texts.code: 7, texts.nearly_a_number: 5})(rng)

@@ -60,7 +60,7 @@ def struck_out(piece: Written, rng: Rng) -> Written:
         zigzag = np.stack([turns / turns[-1], 0.2 + 0.6 * (turns % 2)], axis=1)
         zigzag = zigzag[:, ::-1] if width < 60 and rng.random() < 0.5 else zigzag
         paths = (zigzag + rng.normal(0, (3 / width, 0.07), zigzag.shape))[None]
-    return trimmed(_stroked(ink, paths * (width, height), rng), piece.baseline + 6)
+    return trimmed(stroked(ink, paths * (width, height), rng), piece.baseline + 6)
 
 
 def circled(piece: Written, rng: Rng) -> Written:
@@ -70,7 +70,7 @@ def circled(piece: Written, rng: Rng) -> Written:
     middle = np.array(ink.shape[::-1]) / 2
     ring = np.stack([np.cos(turns), np.sin(turns)], 1) * np.linspace(1, 0.92, 30)[:, None]
     path = middle + ring * (middle - 3)
-    return trimmed(_stroked(ink, path[None], rng), piece.baseline + margin + 3)
+    return trimmed(stroked(ink, path[None], rng), piece.baseline + margin + 3)
 
 
 def doodle(rng: Rng) -> Written:
@@ -82,6 +82,6 @@ def doodle(rng: Rng) -> Written:
     return trimmed(cv2.blur(cv2.dilate(ink, np.ones((2, 2), np.uint8)), (2, 2)), CAPITAL + 3)
 
 
-def _stroked(ink: Array, paths: Array, rng: Rng) -> Array:
+def stroked(ink: Array, paths: Array, rng: Rng) -> Array:
     lines = list((paths * 8).astype(np.int32))
     return np.asarray(cv2.polylines(ink, lines, False, 255, pick(rng, (1, 2, 2)), cv2.LINE_AA, 3))

@@ -12,7 +12,7 @@ from keras_handwriting.synthetic import digit_shapes
 from keras_handwriting.synthetic.glyphs import Rng
 from keras_handwriting.synthetic.pen import log_uniform
 from keras_handwriting.synthetic.writing import latin_shapes
-from keras_handwriting.synthetic.writing.written import CAPITAL, Written, pick, trimmed
+from keras_handwriting.synthetic.writing.written import CAPITAL, Written, pick, tail_length, trimmed
 
 _TOP, _SMALL_TOP, _BASELINE, _BOTTOM = 0, 4, 10, 14
 _FINE = 2  # strokes are drawn at this multiple of the resolution
@@ -50,6 +50,7 @@ class PenHand:
         self._curve = _STEPS @ (_THROUGH_KNOTS + haste * (_CUTTING_CORNERS - _THROUGH_KNOTS))
         self._nib = _nib(min(1.2 * self._unit + 0.3, 0.26 * small, 3.7), rng)
         self._dot = pick(rng, (2, 2, 3, 4))
+        self._tail = tail_length(rng)
         self._habits: dict[str, list[_Form]] = {}
 
     def __call__(self, text: str) -> Written:
@@ -105,12 +106,18 @@ class PenHand:
             form = _accented(form, mark, letter, rng)
         unit = (self._unit if letter.islower() else self._tall_unit) * np.exp(rng.normal(0, 0.13))
         levels = np.array(self._levels) * np.exp(rng.normal(0, [0.09, 0.09, 0, 0.15]))
-        if letter == "." and rng.random() < 0.15:  # some write their points raised
-            levels[2] = rng.uniform(-0.45, -0.1) * CAPITAL
+        if letter == "." and rng.random() < 0.12 + 0.4 * bool(self._tail):  # raised, as some do
+            levels[2] = rng.uniform(-0.7, -0.1) * CAPITAL
         if letter == "0" and rng.random() < 0.3:  # quick writers shrink their zeros
             levels[0] *= rng.uniform(0.55, 0.9)
         if not letter.islower():
             levels[1] = 0.6 * levels[0]
+        if self._tail and letter in "79":
+            levels[1:3] = 0.4 * levels[0], self._tail * rng.uniform(0.6, 1.2) * CAPITAL
+        elif self._tail and letter in "345" and rng.random() < 0.3:
+            levels[2] = 0.4 * self._tail * CAPITAL
+        elif self._tail and letter in "68" and rng.random() < 0.5:
+            levels[:2] *= 1 + 0.5 * self._tail
         parts = [form.lead, form.tail, *form.strokes, *form.later]
         knots = np.array([knot for part in parts for knot in part])
         waves = rng.normal(0, 0.45, (2, 3))

@@ -14,8 +14,8 @@ _UNITS = "kg g mg ml l cm mm m km h min s °C °F % lb oz ft in pcs V A W kWh am
 _MONTHS = "January February March April May June July August September October November December"
 # Each 9 becomes a digit, each N a number of one to three digits, and each P a point or a comma.
 _NUMBERS = {
-    "9": 8.0, "99": 15, "999": 9, "N": 6, "9999": 4, "999999": 3, "999999999": 1.5, "9000": 1,
-    "NP9": 11, "NP99": 7, "9P999": 1.5, "P9": 0.3, "P99": 0.3, "-N": 1.7, "-NP9": 1.5, "+N": 0.4,
+    "9": 16.0, "99": 15, "999": 9, "N": 6, "9999": 4, "999999": 3, "999999999": 1.5, "9000": 1,
+    "NP9": 11, "NP99": 8, "NP999": 3, "P9": 0.3, "P99": 0.8, "-N": 1.7, "-NP9": 1.5, "+N": 0.4,
     "+NP9": 0.2, "N,999": 2.5, "N,900": 1, "N.999": 2, "N.000": 1.2, "N 999": 0.7, "N'999": 0.6,
     "N,999.99": 0.6, "N.999,99": 0.6, "N.999.999": 0.4, "N,999,999": 0.4, "N.-": 0.3,
     "N.999.-": 0.6, "N.999.": 0.6, "9999-": 0.3, "N.": 0.3, "N%": 0.9, "NP9%": 0.5, "N %": 0.2,
@@ -25,6 +25,8 @@ _NUMBERS = {
     "999-9999": 0.4, "(999) 999-9999": 0.3, "+99 999 9999": 0.3, "99 99 99 99": 0.4, "N N": 0.7,
     "N N N": 0.4, "-": 0.5, "/": 0.4,
 }  # fmt: skip
+# What else stands where a number is expected. A cross fills a box that has no digit.
+_NEARLY_NUMBERS = ("x99", "xx9", "X99", "XX9", "x999", "x", "X", "N+9=N", "NxN", "#N", "$N", "<N")
 # Each w becomes a word, each v a variable, and each N a number.
 _CODE = (
     "def w(v, v):", "for v in range(N):", "if v == N:", "while v < w(v):", "v = v + N", "v += N",
@@ -36,6 +38,10 @@ _CODE = (
 
 def number(rng: Rng) -> str:
     return _filled(weighted(rng, _NUMBERS), rng)
+
+
+def nearly_a_number(rng: Rng) -> str:
+    return _filled(pick(rng, _NEARLY_NUMBERS), rng)
 
 
 def digits(rng: Rng, count: SupportsIndex) -> str:

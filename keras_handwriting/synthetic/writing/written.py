@@ -36,6 +36,11 @@ def weighted(rng: Rng, shares: dict[Item, float]) -> Item:
     return item
 
 
+def tail_length(rng: Rng) -> float:
+    """How far a writer's 7 and 9 hang below the line, in capitals. Most stand on it."""
+    return rng.uniform(0.25, 1.3) if rng.random() < 0.16 else 0.0
+
+
 def trimmed(ink: Array, baseline: float = 0) -> Written:
     left, top, width, height = cv2.boundingRect((ink > _INKED).view(np.uint8))
     if not width:

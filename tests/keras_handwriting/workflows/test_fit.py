@@ -149,7 +149,7 @@ def test_a_text_model_learns_spaces_and_later_a_new_symbol(tmp_path, messages):
         texts = [f"{one} {other}" for one, other in zip(words, words, strict=True)]
         return [np.pad(PenHand(rng, cursive=0)(text).ink, 3) for text in texts], texts
 
-    small = partial(kh.models.text_cnn, widths=(16, 24, 32, 64), dilations=(1, 2))
+    small = partial(kh.models.text_cnn, widths=(16, 24, 32, 32, 64), dilations=(1, 2))
     recipe = replace(
         kh.recipes.RECIPES["text"], build=small, batch_size=4, optimizer=quick_muon(0.008, 0)
     )
