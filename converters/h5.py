@@ -12,11 +12,11 @@ import numpy as np
 # The public functions take only a path, and HDF5 crashes the process when a disk is full.
 from keras.src.legacy.saving.legacy_h5_format import load_model_from_hdf5, save_model_to_hdf5
 
-from converters.files import replacing
 from converters.inventory import custom_objects
 from converters.parity import ExportError, keras_logits
 from edge import Card
 from edge.imaging.arrays import Array
+from edge.outputs.files import replacing
 
 _CARD = "keras_handwriting_card"
 _CHECKED = 32

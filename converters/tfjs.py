@@ -7,9 +7,10 @@ from typing import Any
 import keras
 import numpy as np
 
-from converters.files import TFJS_FILES, replacing
+from converters.inventory import TFJS_FILES
 from edge import Card, InputError
 from edge.imaging.arrays import Array
+from edge.outputs.files import replacing
 
 _POOLING = "pool_size strides padding"
 _OPTIONS = {

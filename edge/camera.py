@@ -2,15 +2,21 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
+from typing import TYPE_CHECKING
 
 from edge.imaging.picture import Picture
 from edge.inputs.images import decode
 from edge.inputs.video import Shot
 from edge.recognition.reader import Prepared
-from edge.recognizer import Recognizer, Region
-from edge.results import Reading
+from edge.recognizer import Recognizer, Region, cropped
+from edge.results import Reading, ReasonCode
+
+if TYPE_CHECKING:
+    from edge.outputs.sheets import Sheet
 
 STEADY_FRAMES = 5
+STEADY_SHEETS = 3  # frames, which take longer to read
+_IN_THE_WAY = (ReasonCode.COVERED, ReasonCode.CUT_OFF)  # a hand, or a sheet that is being laid down
 
 
 def steady_readings(
@@ -39,6 +45,43 @@ def steady_readings(
             reported = seen
             if seen:
                 yield _stamp(shot), reading
+
+
+def steady_sheets(
+    read: "Callable[[Picture, str], Sheet]",
+    shots: Iterable[Shot],
+    crop: Region | None = None,
+    watcher: "Callable[[Picture, Sheet], None] | None" = None,
+) -> "Iterator[Sheet]":
+    """Each sheet that lies still for several frames, once, at its best and named by its time.
+
+    The next is a sheet whose accepted cells differ, or any sheet after the view was without one.
+    """
+    reported: Sheet | None = None
+    streak: list[Sheet] = []
+    for shot in shots:
+        picture = decode(shot.pixels)
+        sheet = read(cropped(picture, crop), _stamp(shot))
+        if watcher:
+            watcher(picture, sheet)
+        if any(one.reason_code in _IN_THE_WAY for one in sheet.readings):
+            streak = []
+            continue
+        streak = [*streak[1 - STEADY_SHEETS :], sheet]
+        if len(streak) < STEADY_SHEETS or not all(_agree(one, sheet) for one in streak):
+            continue
+        best = max(streak, key=lambda one: sum(cell.accepted for cell in one.readings))
+        if not (best.tables or best.form_page):
+            reported = None
+        elif not (reported and _agree(reported, best)):
+            yield (reported := best)
+
+
+def _agree(one: "Sheet", other: "Sheet") -> bool:
+    if (one.form_page, len(one.readings)) != (other.form_page, len(other.readings)):
+        return False
+    pairs = zip(one.readings, other.readings, strict=True)
+    return all(a.text == b.text for a, b in pairs if a.accepted and b.accepted)
 
 
 def _stamp(shot: Shot) -> str:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,8 +10,9 @@ from edge.errors import InputError
 from edge.imaging.boxes import Box
 from edge.imaging.picture import Picture
 from edge.inputs.images import ImageSource, decode
+from edge.recognition.acceptance import Pattern
 from edge.recognition.kinds import reader_for
-from edge.recognition.orientation import TURNS, Look, turned_back, upright
+from edge.recognition.orientation import Look, checked_turn, turned_back, upright
 from edge.recognition.reader import Prepared
 from edge.results import Reading
 from edge.runtime.card import Card, read_card
@@ -41,9 +42,7 @@ class Recognizer:
         words: Iterable[str] = (),
         rotate: int | None = None,
     ) -> None:
-        if rotate is not None and rotate % 360 not in TURNS:
-            raise InputError(f"rotate must be 0, 90, 180 or 270 degrees, not {rotate}")
-        self._rotate = None if rotate is None else int(rotate % 360)
+        self._rotate = checked_turn(rotate)
         if threshold is not None and not 0 <= threshold <= 1:
             raise InputError(f"threshold must be from 0 to 1, not {threshold}")
         name = "model bytes" if isinstance(model, bytes) else str(model_file(model))
@@ -79,21 +78,26 @@ class Recognizer:
             prepared = self._reader.prepare(picture, self.input_shape)
             return Look(picture, prepared, self.read_prepared(prepared))
 
-        picture = _cropped(image, crop)
+        picture = cropped(image, crop)
         chosen = upright(picture, look, self._rotate)
         prepared = replace(chosen.prepared, seen=None) if chosen.turn else chosen.prepared
         return turned_back(chosen, picture), prepared
 
     def prepare(self, image: ImageSource, crop: Region | None = None) -> Prepared:
         """What the model will see of the image as it lies."""
-        return self._reader.prepare(_cropped(image, crop), self.input_shape)
+        return self._reader.prepare(cropped(image, crop), self.input_shape)
 
-    def read_prepared(self, prepared: Prepared) -> Reading:
+    def read_prepared(
+        self, prepared: Prepared, pattern: Pattern | None = None, choices: Sequence[str] = ()
+    ) -> Reading:
+        """`pattern` replaces the recogniser's own. With `choices`, only those are accepted."""
         logits = [self._network(tensor) for tensor in prepared.tensors]
-        return self._reader.decode(prepared, logits, self._pattern)
+        if choices:
+            return self._reader.choose(prepared, logits, choices)
+        return self._reader.decode(prepared, logits, pattern or self._pattern)
 
 
-def _cropped(image: ImageSource, crop: Region | None) -> Picture:
+def cropped(image: ImageSource, crop: Region | None) -> Picture:
     picture = decode(image)
     if crop is None:
         return picture

@@ -1,10 +1,11 @@
 """What a recogniser returns."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from edge.imaging.boxes import Box
+from edge.imaging.boxes import Box, around
 
 
 class ReasonCode(StrEnum):
@@ -24,6 +25,12 @@ class ReasonCode(StrEnum):
     STRUCK_OUT = "struck_out"
     PRINTED = "printed"
     NOT_A_LINE = "not_a_line"
+    CROSSES_BORDER = "crosses_border"
+    COVERED = "covered"
+    NOT_A_NUMBER = "not_a_number"
+    NOT_A_CHOICE = "not_a_choice"
+    NOT_THIS_FORM = "not_this_form"
+    MISSING_PAGE = "missing_page"
 
 
 _REASONS = {
@@ -41,6 +48,12 @@ _REASONS = {
     ReasonCode.STRUCK_OUT: "struck out",
     ReasonCode.PRINTED: "may be print",
     ReasonCode.NOT_A_LINE: "writing that is in no line",
+    ReasonCode.CROSSES_BORDER: "writing crosses the border",
+    ReasonCode.COVERED: "covered, or not where it should be",
+    ReasonCode.NOT_A_NUMBER: "not a number",
+    ReasonCode.NOT_A_CHOICE: "none of the choices",
+    ReasonCode.NOT_THIS_FORM: "the sheet is not this form",
+    ReasonCode.MISSING_PAGE: "its page is missing",
 }
 
 
@@ -93,6 +106,34 @@ class Reading:
         return fields | {
             key: [one.as_dict() for one in some] for key, some in parts.items() if some
         }
+
+
+@dataclass(frozen=True)
+class Table:
+    """`rows` are all as long, and the first holds the headings if there are any.
+
+    `merged` has a box of column and row numbers for each merged cell. Its reading stands at the
+    top left, and the rest of it is empty.
+    """
+
+    rows: list[list[Reading]]
+    box: Box
+    merged: tuple[Box, ...] = ()
+
+    def as_dict(self) -> dict[str, Any]:
+        return {
+            "box": list(self.box),
+            "rows": [[cell.as_dict() for cell in row] for row in self.rows],
+            "merged": [list(area) for area in self.merged],
+        }
+
+
+def together(parts: Sequence[Reading], text: str, confidence: float) -> Reading:
+    """One reading for several, with the reason of the first that is not accepted."""
+    telling = next((part for part in parts if not part.accepted), parts[0])
+    boxes = [part.box for part in parts if part.box]
+    box = around(boxes) if boxes else None
+    return Reading(text, confidence, telling.reason, box=box, reason_code=telling.reason_code)
 
 
 NO_INK = Reading("", 0.0).refused(ReasonCode.NO_INK)

@@ -9,11 +9,11 @@ import cloudpickle
 import keras
 
 from converters import tethered
-from converters.files import replacing
 from converters.inventory import custom_objects
 from converters.parity import Check, check_accuracy, keras_readings
 from edge import Card, InputError, Recognizer
 from edge.imaging.arrays import Array
+from edge.outputs.files import replacing
 from edge.runtime.card import with_card
 
 _CONVERTER = "converters.tflite._quantize:quantize"

@@ -11,8 +11,9 @@ import keras
 import numpy as np
 
 from converters import tfjs
-from converters.files import replacing
 from edge import Card, InputError
+from edge.outputs.files import replacing
+from edge.outputs.web import ASSETS as SHARED_ASSETS
 from edge.recognition import beam, language, words
 
 ASSETS = Path(__file__).parent
@@ -24,7 +25,9 @@ def write(model: keras.Model, card: Card, title: str, path: Path) -> None:
             f"{title}: takes plain pixels, so it cannot read drawings; train it with --input ink"
         )
     manifest, weights = tfjs.artifacts(model)
-    environment = jinja2.Environment(loader=jinja2.FileSystemLoader(ASSETS), autoescape=True)
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader([ASSETS, SHARED_ASSETS]), autoescape=True
+    )
     page = environment.get_template("page.html").render(
         title=title,
         is_line=card.task == "line",

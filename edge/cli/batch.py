@@ -1,12 +1,15 @@
 """Read many files, in order, without letting one bad file stop the rest."""
 
 import itertools
+import sys
+from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
-from dataclasses import dataclass, field
+from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
+
+from PIL import Image
 
 from edge.cli.advice import with_advice
 from edge.errors import InputError
@@ -16,11 +19,10 @@ from edge.inputs.folders import is_image_name, is_pdf_name, walk
 from edge.inputs.images import PageCursor, has_pages, holds_image, is_pdf, page_areas, page_name
 from edge.inputs.limits import OUT_OF_MEMORY
 from edge.inputs.streams import STANDARD_INPUT, is_stream, spooled
-from edge.outputs.printing import Result
-from edge.recognition.reader import Prepared
+from edge.outputs.printing import Result, printable
 from edge.recognizer import Recognizer, Region
-from edge.results import Reading
 
+Outcome = TypeVar("Outcome")
 _PIXELS_A_UNIT = 65_536  # take about as long to read as a small file does
 
 
@@ -66,54 +68,71 @@ def pages_of(paths: Iterable[str], cleanup: ExitStack) -> Iterator[Page]:
             yield Page(path, file, number, area)
 
 
-@dataclass(frozen=True)
-class FileReader:
-    recognizer: Recognizer
-    crop: Region | None = None
-    explain: Path | None = None
-    _cursor: PageCursor = field(default_factory=PageCursor, init=False)
+class FileReader(ABC, Generic[Outcome]):
+    """Decodes a page and reads it. Whatever goes wrong with one page is that page's outcome."""
 
-    def __call__(self, page: Page) -> Result:
+    def __init__(self, explain: Path | None) -> None:
+        self.explain, self._cursor = explain, PageCursor()
+
+    @abstractmethod
+    def read(self, picture: Picture, page: Page) -> Outcome: ...
+
+    @abstractmethod
+    def failed(self, page: Page, error: str) -> Outcome: ...
+
+    def __call__(self, page: Page) -> Outcome:
         path, file, number, _ = page
         picture = self._cursor.page(file, number - 1, path) if isinstance(file, str) else file
-        return self._result(path, picture, number)
+        if isinstance(picture, InputError):
+            return self.failed(page, str(picture))
+        try:
+            return self.read(picture, page)
+        except (InputError, MemoryError) as error:
+            cause = str(error) if isinstance(error, InputError) else OUT_OF_MEMORY
+            name = page_name(path, number - 1)
+            return self.failed(page, f"{name}: {cause.removeprefix(f'{name}: ')}")
 
     def close(self) -> None:
         self._cursor.close()
 
-    def _result(self, path: str, page: Picture | InputError, number: int) -> Result:
-        if isinstance(page, InputError):
-            return Result(path, page=number, error=str(page))
-        try:
-            reading, prepared = self.recognizer.examine(page, self.crop)
-            if self.explain:
-                _save_explanation(self.explain, path, page, prepared, reading)
-        except (InputError, MemoryError) as error:
-            cause = str(error) if isinstance(error, InputError) else OUT_OF_MEMORY
-            name = page_name(path, number - 1)
-            return Result(path, page=number, error=f"{name}: {cause.removeprefix(f'{name}: ')}")
-        return Result(path, with_advice(reading, self.recognizer.card), number)
+    def save_explanation(self, page: Page, picture: Image.Image) -> None:
+        folder = self.explain or Path()
+        folder.mkdir(parents=True, exist_ok=True)
+        stem = "stdin" if page.path == STANDARD_INPUT else Path(page.path).stem[:50]
+        for copy in itertools.count(1):
+            name = f"{stem}.explained{f'-{copy}' if copy > 1 else ''}.png"
+            # Never over an existing file.
+            with suppress(FileExistsError), (folder / name).open("xb") as file:
+                picture.save(file, "PNG")
+                return
 
 
-def killed(page: Page) -> Result:
-    """The result for a page that ended the process which read it."""
+class ImageFiles(FileReader[Result]):
+    def __init__(self, recognizer: Recognizer, crop: Region | None, explain: Path | None) -> None:
+        super().__init__(explain)
+        self.recognizer, self._crop = recognizer, crop
+
+    def read(self, picture: Picture, page: Page) -> Result:
+        reading, prepared = self.recognizer.examine(picture, self._crop)
+        if self.explain:
+            from edge.outputs.explanation import explanation  # fonts are slow to import
+
+            self.save_explanation(page, explanation(picture, prepared, reading))
+        return Result(page.path, with_advice(reading, self.recognizer.card), page.number)
+
+    def failed(self, page: Page, error: str) -> Result:
+        return Result(page.path, page=page.number, error=error)
+
+
+def killed(page: Page) -> str:
+    """The error for a page that ended the process which read it."""
     name = page_name(page.path, page.number - 1)
-    error = f"{name}: its reader was killed; it may be {OUT_OF_MEMORY}"
-    return Result(page.path, page=page.number, error=error)
+    return f"{name}: its reader was killed; it may be {OUT_OF_MEMORY}"
 
 
-def _save_explanation(
-    folder: Path, path: str, picture: Picture, prepared: Prepared, reading: Reading
-) -> None:
-    from edge.outputs.explanation import explanation  # fonts are slow to import
-
-    folder.mkdir(parents=True, exist_ok=True)
-    stem = "stdin" if path == STANDARD_INPUT else Path(path).stem[:50]
-    for copy in itertools.count(1):
-        name = f"{stem}.explained{f'-{copy}' if copy > 1 else ''}.png"
-        try:
-            with (folder / name).open("xb") as file:  # never over an existing file
-                explanation(picture, prepared, reading).save(file, "PNG")
-            return
-        except FileExistsError:
-            continue
+def report_skipped(skipped: Counter[str], found: int, inputs: Iterable[str]) -> None:
+    if skipped:
+        kinds = ", ".join(f"{number} {printable(kind)}" for kind, number in skipped.most_common())
+        print(f"Skipped {skipped.total()} that are not images: {kinds}", file=sys.stderr)
+    if not found:
+        raise InputError(f"{', '.join(inputs)}: no images found")

@@ -1,20 +1,19 @@
 """The command line: python -m edge."""
 
 import argparse
-import sys
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 from edge.camera import steady_readings
-from edge.cli.batch import FileReader, Page, expand, killed, pages_of
+from edge.cli.batch import ImageFiles, Page, expand, killed, pages_of, report_skipped
 from edge.cli.parallel import ordered_map, usable_cores
 from edge.cli.terminal import run_command
 from edge.errors import InputError
 from edge.inputs.video import shots
 from edge.inputs.words import read_words
-from edge.outputs.printing import Printer, print_timed, printable
+from edge.outputs.printing import Printer, print_timed
 from edge.recognizer import Recognizer
 from edge.runtime.presets import PRESETS
 
@@ -26,12 +25,21 @@ def main(argv: Sequence[str] | None = None) -> int:
         parser.error("give images or folders, or else --camera")
     if options.jobs is not None and options.jobs < 1:
         parser.error("--jobs must be at least 1")
+    is_sheets = options.table or options.form
+    if not is_sheets and (options.out or options.review or options.overwrite):
+        parser.error("--out, --review and --overwrite go with --table or --form")
+    if is_sheets and options.pattern:
+        parser.error("--pattern does not go with sheets; a form file gives each field its own")
     return run_command(lambda: _run(options))
 
 
 def _run(options: argparse.Namespace) -> int:
     if options.explain and options.explain.is_file():
         raise InputError(f"{options.explain}: --explain takes the folder to write pictures into")
+    if options.table or options.form:
+        from edge.cli import sheets  # OpenCV is slow to import
+
+        return sheets.run(options)
     return _watch(options) if options.camera else _read_files(options)
 
 
@@ -43,8 +51,8 @@ def _parser() -> argparse.ArgumentParser:
     add("images", nargs="*", metavar="IMAGE_OR_FOLDER", help="also PDF; - is standard input")
     add(
         "--model",
-        default="digits",
-        help=f"{', '.join(PRESETS)}, a run folder or a .tflite file (default: digits)",
+        help=f"{', '.join(PRESETS)}, a run folder or a .tflite file (default: digits; "
+        "for sheets, what suits each column or field)",
     )
     add("--format", choices=("text", "json", "csv"), default="text")
     add("--pattern", metavar="REGEX", help=r"accept only readings of this form, such as '\d{8}'")
@@ -81,6 +89,14 @@ def _parser() -> argparse.ArgumentParser:
         metavar="SOURCE",
         help="pi, a USB camera's number, a URL or a video file (default: pi, or else 0)",
     )
+    sheets = parser.add_argument_group("tables and forms")
+    add = sheets.add_mutually_exclusive_group().add_argument
+    add("--table", action="store_true", help="read the ruled tables on each page")
+    add("--form", type=Path, metavar="FORM.json", help="read the fields that this file names")
+    add = sheets.add_argument
+    add("--out", type=Path, metavar="FILE", help="write .xlsx, .csv, .json or .jsonl")
+    add("--review", type=Path, metavar="FILE.html", help="write a page for checking doubtful cells")
+    add("--overwrite", action="store_true", help="replace those files if they exist")
     return parser
 
 
@@ -97,7 +113,7 @@ def _region(text: str) -> tuple[int, int, int, int]:
 def _recognizer(options: argparse.Namespace) -> Recognizer:
     words = read_words(options.words) if options.words else ()
     return Recognizer(
-        options.model,
+        options.model or "digits",
         options.pattern,
         threshold=options.threshold,
         words=words,
@@ -120,7 +136,7 @@ def _watch(options: argparse.Namespace) -> int:
 
 
 def _read_files(options: argparse.Namespace) -> int:
-    reader = FileReader(_recognizer(options), options.crop, options.explain)
+    reader = ImageFiles(_recognizer(options), options.crop, options.explain)
     is_several = len(options.images) > 1 or Path(options.images[0]).is_dir()
     show = Printer(options.format, is_several, reader.recognizer.card)
     skipped: Counter[str] = Counter()
@@ -129,14 +145,12 @@ def _read_files(options: argparse.Namespace) -> int:
     jobs = 1 if options.explain else options.jobs or usable_cores()
     with ExitStack() as cleanup, closing(reader):
         pages = pages_of(expand(options.images, skipped), cleanup)
-        results = ordered_map(reader, pages, jobs, killed, Page.effort)
+        results = ordered_map(
+            reader, pages, jobs, lambda page: reader.failed(page, killed(page)), Page.effort
+        )
         for result in cleanup.enter_context(closing(results)):
             show(result)
             count += 1
             failures += bool(result.error)
-    if skipped:
-        kinds = ", ".join(f"{number} {printable(kind)}" for kind, number in skipped.most_common())
-        print(f"Skipped {skipped.total()} that are not images: {kinds}", file=sys.stderr)
-    if not count:
-        raise InputError(f"{', '.join(options.images)}: no images found")
+    report_skipped(skipped, count, options.images)
     return 1 if failures else 0

@@ -15,6 +15,7 @@ Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
 _CHUNK = 16  # the effort that a process is handed at a time
+LARGE = _CHUNK  # the effort of an item that goes alone
 _WORTH_STARTING = 3  # chunks
 _work: Callable[[Any], Any]
 

@@ -52,7 +52,7 @@ def decode(source: ImageSource, name: str | None = None) -> Picture:
 
 def decode_page(source: ImageFile, index: int, name: str | None = None) -> Picture:
     """Errors bear `name` as it is, whatever the page."""
-    name = name or _name_of(source)
+    name = name or name_of(source)
     if is_pdf(source):
         return _rendered(source, index, name)
     with _explained(name), _opened(source) as file:
@@ -91,7 +91,7 @@ def pages(source: ImageFile, name: str | None = None) -> Iterator[Picture | Inpu
     """Every page of a PDF or TIFF, or any other file's one picture. A bad one gives its error."""
     with closing(PageCursor()) as cursor:
         for index in range(len(page_areas(source))):
-            yield cursor.page(source, index, name or _name_of(source))
+            yield cursor.page(source, index, name or name_of(source))
 
 
 def page_name(name: str, index: int) -> str:
@@ -165,8 +165,10 @@ def _rendered(source: ImageFile, index: int, name: str) -> Picture:
         return Picture(pdf.render(source, index, name))
 
 
-def _name_of(source: ImageFile) -> str:
-    return "image bytes" if isinstance(source, bytes) else os.fspath(source)
+def name_of(source: ImageSource) -> str:
+    if isinstance(source, str | os.PathLike):
+        return os.fspath(source)
+    return "image bytes" if isinstance(source, bytes) else "image"
 
 
 def _opened(source: ImageFile) -> IO[bytes]:

@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw, ImageOps
 
 from edge.imaging.boxes import Box
 from edge.imaging.picture import Picture
-from edge.outputs.line_panels import listed, underlined
+from edge.outputs.line_panels import in_ascii, listed, underlined
 from edge.outputs.style import GUIDE, SURE, UNSURE, font
 from edge.recognition.reader import Prepared
 from edge.results import Reading
@@ -41,6 +41,23 @@ def explanation(
         ImageDraw.Draw(sheet).text((left, 8), title, "black", font())
         sheet.paste(panel, (left, _TITLE))
     return sheet
+
+
+def sheet_explanation(
+    picture: Picture, cells: list[Reading], crop: Box | None = None
+) -> Image.Image:
+    """The photo, and beside it a pale copy with each cell's reading in its place."""
+    shown = picture.resized(_PAGE / max(picture.image.size))
+    photo = shown.image.convert("RGB")
+    pale = photo.point(lambda level: 195 + level * 60 // 255)
+    for cell in cells:
+        left, top, right, bottom = shown.from_original(cell.box or shown.extent)
+        text = in_ascii(cell.text)[:16] + "?" * (not cell.accepted) or "-"
+        corner = ((left + right) / 2 - 4 * len(text), (top + bottom) / 2 - 9)
+        ImageDraw.Draw(pale).text(corner, text, SURE if cell.accepted else UNSURE, font())
+    if crop:
+        _draw_rulers(photo, shown, crop)
+    return Image.fromarray(np.hstack([np.asarray(photo), np.asarray(pale)]))
 
 
 def _annotated(shown: Picture, reading: Reading) -> Image.Image:

@@ -43,7 +43,7 @@ def listed(prepared: Prepared, reading: Reading, width: int) -> Image.Image:
     panel = Image.new("RGB", (width, max(pitch * len(shown), 1)), "white")
     for index, (line, crops) in enumerate(shown):
         caption = (
-            f"{index + 1}   {_in_ascii(line.text)}   {line.confidence:.0%}   {line.reason or ''}"
+            f"{index + 1}   {in_ascii(line.text)}   {line.confidence:.0%}   {line.reason or ''}"
         )
         ImageDraw.Draw(panel).text((0, index * pitch), caption, _colour(line), font())
         zoom, left = min(width / sum(crop.width for crop in crops), 1), 0
@@ -58,7 +58,7 @@ def _colour(reading: Reading) -> tuple[int, int, int]:
     return SURE if reading.accepted else UNSURE
 
 
-def _in_ascii(text: str) -> str:
+def in_ascii(text: str) -> str:
     """Pillow's built-in font has little else."""
     bare = (one for one in unicodedata.normalize("NFD", text) if not unicodedata.combining(one))
     return "".join(one if one.isascii() else "?" for one in bare)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from PIL import Image
 
+from edge.errors import InputError
 from edge.imaging.boxes import Box
 from edge.imaging.picture import Picture
 from edge.recognition.reader import Prepared
@@ -28,6 +29,12 @@ class Look(NamedTuple):
     prepared: Prepared
     reading: Reading
     turn: int = 0
+
+
+def checked_turn(degrees: int | None) -> int | None:
+    if degrees is not None and degrees % 360 not in TURNS:
+        raise InputError(f"rotate must be 0, 90, 180 or 270 degrees, not {degrees}")
+    return None if degrees is None else int(degrees % 360)
 
 
 def upright(picture: Picture, look: Callable[[Picture], Look], turn: int | None) -> Look:

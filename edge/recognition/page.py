@@ -9,12 +9,11 @@ from dataclasses import dataclass, replace
 from PIL import Image
 
 from edge.imaging.arrays import Array
-from edge.imaging.boxes import around
 from edge.imaging.picture import Picture
 from edge.layout.lines import Place, find_lines
 from edge.recognition.acceptance import Pattern, judged, matched
 from edge.recognition.reader import Prepared, Reader
-from edge.results import NO_INK, Reading, ReasonCode
+from edge.results import NO_INK, Reading, ReasonCode, together
 
 _NO_GUESS = (ReasonCode.NOT_A_LINE, ReasonCode.TOO_SMALL, ReasonCode.SIDEWAYS)
 
@@ -84,7 +83,4 @@ def page_of(lines: Sequence[Reading]) -> Reading:
 
 
 def _together(parts: Sequence[Reading], between: str, confidence: float) -> Reading:
-    telling = next((part for part in parts if not part.accepted), parts[0])
-    text = between.join(part.text for part in parts if part.text)
-    box = around([part.box for part in parts if part.box])
-    return Reading(text, confidence, telling.reason, box=box, reason_code=telling.reason_code)
+    return together(parts, between.join(part.text for part in parts if part.text), confidence)

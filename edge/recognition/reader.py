@@ -2,14 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from edge.imaging.arrays import Array
 from edge.imaging.boxes import Box
 from edge.imaging.picture import Picture
 from edge.recognition.acceptance import Pattern
-from edge.results import Reading
+from edge.results import Reading, ReasonCode
 from edge.runtime.card import Card
 
 if TYPE_CHECKING:
@@ -50,3 +50,13 @@ class Reader(ABC):
         self, prepared: Prepared, logits: Sequence[Array], pattern: Pattern | None = None
     ) -> Reading:
         """The reading of a picture, given the network's output for each of its tensors."""
+
+    def choose(
+        self, prepared: Prepared, logits: Sequence[Array], choices: Sequence[str]
+    ) -> Reading:
+        """The reading as one of `choices`, in that one's spelling."""
+        reading = self.decode(prepared, logits)
+        for choice in choices:
+            if choice.casefold().split() == reading.text.casefold().split():
+                return replace(reading, text=choice)
+        return reading.refused(ReasonCode.NOT_A_CHOICE)

@@ -15,15 +15,18 @@ from edge.imaging.boxes import Box
 from edge.layout.lines import Place
 from edge.recognition.acceptance import Pattern, judged
 from edge.recognition.beam import UNKNOWN, stretches
+from edge.recognition.choices import likeliest_of
 from edge.recognition.grey_frame import dark_on_light, frame_crop
 from edge.recognition.language import LANGUAGE_FILE, Language, WithWords, shared_ngram
 from edge.recognition.page import PageReader
+from edge.recognition.reader import Prepared
 from edge.recognition.words import Stretch, Word, ranked_choices, words_in
 from edge.results import NO_INK, Candidate, Reading, ReasonCode
 from edge.runtime.card import TextFormat
 
 _ALTERNATIVES = 4
 _TRIED_FOR_PATTERN = 300
+_SURELY_OTHER = 0.001  # with less for all choices together, the best guess is what is written
 _INKED = 96  # of 255
 _REACH = 0.5  # how far a word's ink may lie from its first or last symbol, in frame heights
 
@@ -37,8 +40,22 @@ class TextReader(PageReader):
         return frame_crop(dark_on_light(crop), self.format)
 
     def search(self, logits: Array) -> list[Stretch]:
-        chances = softmax(logits.reshape(-1, self.card.outputs) / self.card.temperature)
-        return list(stretches(chances, self.card.labels, self._language))
+        return list(stretches(self._chances(logits), self.card.labels, self._language))
+
+    def choose(
+        self, prepared: Prepared, logits: Sequence[Array], choices: Sequence[str]
+    ) -> Reading:
+        if not logits:
+            return NO_INK
+        chances = self._chances(np.concatenate(logits, axis=1))
+        best, *others = likeliest_of(chances, self.card.labels, choices)
+        if sum(one.confidence for one in (best, *others)) < _SURELY_OTHER:
+            return self.decode(prepared, logits).refused(ReasonCode.NOT_A_CHOICE)
+        reading = Reading(*best, alternatives=tuple(others[:_ALTERNATIVES]))
+        return judged(reading, self.card.threshold)
+
+    def _chances(self, logits: Array) -> Array:
+        return softmax(logits.reshape(-1, self.card.outputs) / self.card.temperature)
 
     @cached_property
     def _language(self) -> Language:

@@ -3,7 +3,8 @@
 import argparse
 from collections.abc import Sequence
 
-from keras_handwriting.cli import draw, evaluate, export, predict, train
+from edge.cli.terminal import run_command
+from keras_handwriting.cli import draw, evaluate, export, form, predict, train
 from keras_handwriting.cli.running import run_with_keras
 
 _COMMANDS = {
@@ -12,6 +13,7 @@ _COMMANDS = {
     "predict": predict,
     "export": export,
     "draw": draw,
+    "form": form,
 }
 
 
@@ -28,4 +30,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         )
     options = vars(parser.parse_args(argv))
     command = _COMMANDS[options.pop("command")]
+    if getattr(command, "WITHOUT_KERAS", False):
+        return run_command(lambda: command.run(**options) or 0)
     return run_with_keras(lambda: command.run(**options))

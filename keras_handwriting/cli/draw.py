@@ -1,11 +1,10 @@
 """keras-handwriting draw"""
 
 import argparse
-import sys
-import webbrowser
 from pathlib import Path
 
 from keras_handwriting.cli.options import add_page_options
+from keras_handwriting.cli.running import open_page
 
 SUMMARY = "open a web page on which you draw for a model"
 
@@ -22,7 +21,4 @@ def run(model: str, local_tfjs: str | None) -> None:
 
     # Not in the temporary folder, which sandboxed browsers cannot see.
     out = runs.RUNS / f"draw-{Path(model).resolve().name}.html"
-    url = export(model, "web", out, local_tfjs=local_tfjs).resolve().as_uri()
-    print(url, flush=True)
-    if not webbrowser.open(url):
-        print("No browser was found; open the address above in one", file=sys.stderr)
+    open_page(export(model, "web", out, local_tfjs=local_tfjs))

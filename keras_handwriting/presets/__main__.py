@@ -15,7 +15,7 @@ from keras_handwriting.store import runs
 from keras_handwriting.store.presets import PRESETS
 
 # What the recognisers share is not in the table of presets, nor is the candidate for `numbers`.
-_OTHERS = ("finder", "page", "language", "grey-numbers")
+_OTHERS = ("finder", "page", "checkbox", "language", "grey-numbers")
 _BUILDERS = {name: name.replace("-", "_") for name in _OTHERS} | {
     name: preset.builder for name, preset in PRESETS.items()
 }

@@ -8,11 +8,11 @@ import keras
 import numpy as np
 from keras import ops
 
-from converters.files import replacing
 from converters.tflite import quantize
 from edge.imaging.arrays import Array
 from edge.imaging.picture import Picture
 from edge.ink.finder import PAPER, TILE, against_paper
+from edge.outputs.files import replacing
 from keras_handwriting.data.batches import Batch
 from keras_handwriting.models.finder import ink_finder
 from keras_handwriting.optimizers import ConvolutionMuon, warm_cosine

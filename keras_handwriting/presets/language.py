@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from converters.files import replacing
 from edge.imaging.arrays import Array
+from edge.outputs.files import replacing
 from edge.recognition.language import COST_UNIT, LANGUAGE_FILE
 from keras_handwriting.presets.size import Size
 from keras_handwriting.presets.sources import Sources

@@ -10,10 +10,10 @@ import numpy as np
 from keras import ops
 from PIL import Image
 
-from converters.files import replacing
 from converters.tflite import quantize
 from edge.imaging.arrays import Array
 from edge.layout.maps import MAPS, contrasts
+from edge.outputs.files import replacing
 from keras_handwriting.backend import fastest_dtype
 from keras_handwriting.data.batches import Batch
 from keras_handwriting.models.page import page_cnn

@@ -12,9 +12,9 @@ from typing import NamedTuple
 import keras
 import numpy as np
 
-from converters.files import replacing
 from converters.parity import keras_logits
 from edge import Card
+from edge.outputs.files import replacing
 from edge.runtime.card import TextFormat
 from keras_handwriting import losses
 from keras_handwriting.backend import fastest_dtype
@@ -32,7 +32,7 @@ from keras_handwriting.training.loop import Epoch, train
 from keras_handwriting.training.networks import compute_in
 from keras_handwriting.workflows.fit import deliver
 
-_EPOCH = 500  # steps between checkpoints
+_EPOCH = 250  # steps between checkpoints
 _TYPICAL = 1000
 _WARMUP = 60
 _DECAY = 0.05

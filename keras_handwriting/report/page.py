@@ -10,7 +10,7 @@ import jinja2
 import keras
 import numpy as np
 
-from converters.files import replacing
+from edge.outputs.files import replacing
 from keras_handwriting.data.samples import Samples, main_tensor
 from keras_handwriting.data.splits import balanced
 from keras_handwriting.metrics import Evaluation, per_class

@@ -14,8 +14,8 @@ from typing import Any
 import filelock
 import numpy as np
 
-from converters.files import replacing
 from edge import Card, InputError, Recognizer
+from edge.outputs.files import replacing
 from keras_handwriting.data.samples import Samples
 
 RUNS = Path("runs")

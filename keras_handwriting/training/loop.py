@@ -13,9 +13,9 @@ import keras
 import numpy as np
 from tqdm import tqdm
 
-from converters.files import replacing
 from edge import InputError
 from edge.imaging.arrays import Array
+from edge.outputs.files import replacing
 from keras_handwriting.data.batches import Batch, Batches
 from keras_handwriting.devices.single import Devices
 

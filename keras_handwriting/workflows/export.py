@@ -7,10 +7,10 @@ from pathlib import Path
 
 import keras
 
-from converters.files import replacing
 from converters.formats import FORMATS, Export, Format
 from converters.parity import Check, ExportError
 from edge import Card, InputError
+from edge.outputs.files import replacing
 from edge.runtime.card import InputKind
 from keras_handwriting.data import Dataset, DataSource, Examples, load
 from keras_handwriting.data.examples import listed

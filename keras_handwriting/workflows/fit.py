@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 import keras
 
 from converters import tflite
-from converters.files import replacing
 from edge import InputError
+from edge.outputs.files import replacing
 from edge.recognition.reader import Prepared
 from edge.runtime.card import InputKind
 from keras_handwriting import devices

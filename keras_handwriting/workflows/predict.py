@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from converters.files import replacing
 from edge import InputError
+from edge.outputs.files import replacing
 from edge.outputs.printing import csv_row, spreadsheet_safe, verdict_cells
 from edge.results import NO_INK
 from keras_handwriting.data import load

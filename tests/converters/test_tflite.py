@@ -5,9 +5,9 @@ from drawing import mnist
 from keras import layers
 
 from converters import tflite
-from converters.files import replacing
 from converters.parity import Check, ExportError, check_accuracy
 from edge import Card
+from edge.outputs.files import replacing
 from edge.recognition.reader import Prepared
 
 CARD = Card(tuple("0123456789"))

@@ -9,7 +9,7 @@ from drawing import ink, python
 from PIL import Image, ImageOps, TiffImagePlugin
 
 from edge import Box, InputError, Recognizer
-from edge.cli.batch import FileReader, pages_of
+from edge.cli.batch import ImageFiles, pages_of
 from edge.inputs import limits
 from edge.inputs.images import PageCursor, decode, page_areas, pages
 
@@ -27,7 +27,7 @@ def tiff(*frames):
 
 
 def texts(path):
-    with closing(FileReader(Recognizer())) as reader:
+    with closing(ImageFiles(Recognizer(), None, None)) as reader:
         results = list(map(reader, pages_of([str(path)], ExitStack())))
     return [one.reading.text if one.reading else one.error for one in results]
 

@@ -18,6 +18,7 @@ from keras_handwriting.data.formats.ahcd import LETTERS
 from keras_handwriting.data.splits import balanced
 from keras_handwriting.presets.__main__ import rebuild
 from keras_handwriting.synthetic import arabic_shapes, pen
+from keras_handwriting.synthetic.checkboxes import checkbox
 
 TOY = 0.01
 
@@ -78,3 +79,16 @@ def test_the_finder_is_built_like_the_shipped_one(data, tmp_path):
     built, shipped = (Network(file.read_bytes(), file.name) for file in files)
     tile = np.zeros((TILE, TILE, 3), np.uint8)
     assert (built.input_shape, built(tile).shape) == (tile.shape, shipped(tile).shape)
+
+
+def test_the_checkbox_network_is_built_like_the_shipped_one(tmp_path):
+    rng, folder = np.random.default_rng(0), tmp_path / "characters"
+    folder.mkdir()
+    with zipfile.ZipFile(folder / "checkboxes.zip", "w") as archive:
+        for index in range(20):
+            with archive.open(f"{('empty', 'marked')[index % 2]}/{index}.png", "w") as file:
+                Image.fromarray(checkbox(bool(index % 2), rng)[0]).save(file, "PNG")
+    rebuild("checkbox", tmp_path, tmp_path / "run", install=False, share=TOY)
+    files = (tmp_path / "run" / "model.tflite", MODELS / "checkbox.tflite")
+    built, shipped = (Network(file.read_bytes(), file.name) for file in files)
+    assert (built.input_shape, built.output_size) == (shipped.input_shape, shipped.output_size)

@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-TFJS_FILES = ("weights.bin", "labels.json", "card.json", "model.json")  # the manifest comes last
-
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:

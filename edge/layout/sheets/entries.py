@@ -1,0 +1,57 @@
+"""What stands in one cell or field."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from PIL import Image
+
+from edge.imaging.arrays import Array
+from edge.imaging.boxes import Box
+from edge.layout.sheets.writing import Writing
+from edge.results import ReasonCode
+
+# Shares of the height that a line of writing has room for.
+_LOWEST_CROP = 0.3
+_SMALL_SIGN = 0.12  # beside writing, a blot this large may be a 0
+_FAINT_MARK = 0.25  # a piece this long is a mark of some kind, however faint
+
+_LEGIBLE = 3.5  # times the paper's darkness; of fainter writing, a part may be lost
+
+
+@dataclass(frozen=True)
+class Entry:
+    """`box` is on the flat sheet. With no `ink` and no `fault`, it is surely empty."""
+
+    box: Box
+    ink: Box | None = None
+    fault: ReasonCode | None = None
+    cut: Callable[[], list[Image.Image]] = list
+
+    @cached_property
+    def lines(self) -> list[Image.Image]:
+        return self.cut()
+
+
+def entry_of(
+    writing: Writing, pieces: Array, box: Box, room: float, dividers: Sequence[float] = ()
+) -> Entry:
+    if not len(pieces):
+        return Entry(box)
+    pieces = writing.bold(pieces)
+    sides, strengths = writing.sizes[pieces].max(axis=1), writing.strengths[pieces]
+    is_main = writing.is_ink[pieces] & ~writing.is_speck(room, pieces)
+    boldest = strengths[is_main].max(initial=0)
+    is_main |= (sides > (_SMALL_SIGN if boldest else _FAINT_MARK) * room) & (
+        strengths > boldest / 2
+    )
+    fault = ReasonCode.TOO_FAINT if boldest < _LEGIBLE else None
+    if not is_main.any():
+        return Entry(box)
+    main, rest = pieces[is_main], pieces[~is_main]
+    return Entry(
+        box,
+        writing.box_of(main),
+        fault,
+        lambda: writing.crops(main, rest, _LOWEST_CROP * room, dividers),
+    )
