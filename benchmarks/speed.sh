@@ -10,7 +10,7 @@ environment() {
     [ -d "$here/.venv/$1" ] || "$uv" venv --quiet --python "$2" "$here/.venv/$1"
     "$uv" pip install --quiet --compile-bytecode --python "$here/.venv/$1" "${@:3}"
 }
-environment main python3 --reinstall-package keras-handwriting "$here/..[jax,camera]" "rapidocr==3.10.*" onnxruntime
+environment main python3 --reinstall-package keras-handwriting "$here/..[jax,camera]" "rapidocr==3.10.*" onnxruntime playwright
 environment tflite-runtime 3.11 tflite-runtime "numpy<2" pillow
 environment tflite-runtime 3.11 --reinstall --no-deps "$here/../edge"
 

@@ -12,6 +12,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +20,7 @@ import pandas as pd
 
 from edge import Recognizer
 from keras_handwriting.data import Examples, load
+from keras_handwriting.data.formats.ahcd import LETTERS
 from keras_handwriting.data.splits import balanced
 from keras_handwriting.store import runs
 
@@ -51,10 +53,12 @@ def kaggle_lenet(data: Path, scratch: Path) -> Sequence[object]:
     return "--data", scratch / "train.csv", "--test", data / "mnist", *_classic("lenet")
 
 
-def ten_a_class(data: Path, scratch: Path) -> Sequence[object]:
-    whole = load(data / "devanagari.tar.xz")
-    few = whole.train.take(balanced(whole.train.required_labels(), 460))
-    return "--data", as_folders(scratch, train=few, test=whole.held_out)
+def ahcd_and_its_pngs(data: Path) -> None:
+    """The PNGs are the test split again, binarised, and labelled with numbers."""
+    run = train("ahcd", ["--data", data / "ahcd"])
+    pngs = load(data / "ahcd" / "Test Images 3360x32x32.zip").train
+    letters = [LETTERS[int(number) - 1] for number in pngs.required_labels()]
+    print(f"Its binarised PNGs: {_accuracy(run, replace(pngs, labels=letters)):.2%}")
 
 
 def hijja(data: Path, scratch: Path) -> Sequence[object]:
@@ -103,9 +107,7 @@ def _on(name: str, *options: str) -> Options:
 
 RUNS: dict[str, Options] = {
     "mnist-sample": lambda data, scratch: (),
-    "ahcd": _on("ahcd"),
     "devanagari": _on("devanagari.tar.xz"),
-    "devanagari-10": ten_a_class,
     "hijja": hijja,
     "resnet": _on("cifar10-jpeg.tar.xz"),
     "cheques": _on("cheques", "--from", "numbers"),
@@ -119,11 +121,13 @@ RUNS: dict[str, Options] = {
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("names", nargs="+", choices=(*RUNS, "one-writer"))
+    parser.add_argument("names", nargs="+", choices=(*RUNS, "ahcd", "one-writer"))
     arguments = parser.parse_args()
     for name in arguments.names:
         with tempfile.TemporaryDirectory() as scratch:
             if name == "one-writer":
                 one_writer(arguments.data, Path(scratch))
+            elif name == "ahcd":
+                ahcd_and_its_pngs(arguments.data)
             else:
                 train(name, RUNS[name](arguments.data, Path(scratch)))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from converters.inventory import TFJS_FILES
+from converters.tfjs_files import TFJS_FILES
 from edge import Card
 
 if TYPE_CHECKING:

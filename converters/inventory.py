@@ -5,8 +5,6 @@ from typing import Any
 
 import keras
 
-TFJS_FILES = ("weights.bin", "labels.json", "card.json", "model.json")  # the manifest comes last
-
 
 def all_layers(model: keras.Model) -> Iterator[keras.Layer]:
     """The model's layers, and those of the models inside it."""

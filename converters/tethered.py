@@ -10,16 +10,21 @@ import subprocess
 import sys
 import tempfile
 import threading
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 
-def call(function: str, folder: Path, arguments: Any, environment: dict[str, str]) -> str | None:
-    """Run "module:function" on `folder` and `arguments`. Gives its error output if it failed.
+@contextmanager
+def started(
+    function: str, folder: Path, arguments: Any, environment: dict[str, str]
+) -> Iterator[Callable[[], str | None]]:
+    """Start "module:function" on `folder` and `arguments`, and give a function that waits for it.
 
-    `folder` is the other process's temporary folder, which it removes if this one has gone.
+    That gives its error output if it failed. `folder` is the other
+    process's temporary folder, which it removes if this one has gone.
     """
     inherited = {"PYTHONPATH": os.pathsep.join(sys.path), "TMPDIR": str(folder)}
     with tempfile.TemporaryFile() as log:
@@ -32,19 +37,23 @@ def call(function: str, folder: Path, arguments: Any, environment: dict[str, str
             start_new_session=True,  # to outlive a kill of the whole group, and clean up
         )
         assert process.stdin
+
+        def outcome() -> str | None:
+            status = process.wait()
+            log.seek(0)
+            errors = log.read().decode(errors="replace").strip()
+            return (errors or f"exit status {status}") if status else None
+
         try:
             with suppress(BrokenPipeError):
                 pickle.dump(arguments, process.stdin)
                 process.stdin.flush()
-            status = process.wait()
+            yield outcome
         finally:
             process.kill()
             process.wait()
             with suppress(BrokenPipeError):
                 process.stdin.close()
-        log.seek(0)
-        errors = log.read().decode(errors="replace").strip()
-    return (errors or f"exit status {status}") if status else None
 
 
 def _leave_with_parent(folder: Path) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 import keras
 import numpy as np
 
-from converters.inventory import TFJS_FILES
+from converters.tfjs_files import TFJS_FILES
 from edge import Card, InputError
 from edge.imaging.arrays import Array
 from edge.outputs.files import replacing

@@ -31,6 +31,7 @@ class Recipe:
     keep_best: bool = False  # end with the epoch of lowest validation loss, not the last
     settle_statistics: bool = False  # measure batch norms' statistics afresh after each epoch
     task: str = "character"  # or "line" or "text"
+    binarised: float = 0.0  # share of a batch: ink as a black and white scan leaves it
     half_precision: bool = False  # compute in bfloat16, on a processor where that is quicker
 
 
@@ -69,6 +70,7 @@ RECIPES = {
     recipe.name: recipe
     for recipe in (
         modern("default", models.small_cnn, muon(0.006), default_epochs, 64),
+        modern("scratch", models.small_cnn, muon(0.006), default_epochs, 64),
         modern("resnet", models.resnet, muon(0.006), showing(50_000), 128, 0.04),
         Recipe(
             "line", models.line_cnn, muon(0.004), showing(40_000), 16, augmentation=1.0, task="line"
@@ -103,5 +105,9 @@ RECIPES = {
 
 def fitted(recipe: Recipe, images: int, classes: int) -> Recipe:
     """A large alphabet with plenty of data has variety enough, and underfits if given more."""
-    is_rich = recipe is RECIPES["default"] and classes > FEW_CLASSES and images > 25_000
+    is_rich = (
+        recipe in (RECIPES["default"], RECIPES["scratch"])
+        and classes > FEW_CLASSES
+        and images > 25_000
+    )
     return replace(recipe, augmentation=0.55) if is_rich else recipe

@@ -4,7 +4,7 @@ import platform
 from pathlib import Path
 
 from edge.cli.parallel import usable_cores
-from speed import files, interpreters, reading, scaling, training
+from speed import files, interpreters, reading, scaling, sheets, training
 
 PARTS = {
     "reading": reading.against_peers,
@@ -14,6 +14,9 @@ PARTS = {
     "jpeg": files.large_jpeg,
     "folder": files.folder,
     "pages": scaling.pages,
+    "table": sheets.table,
+    "stack": sheets.stack,
+    "review": sheets.review,
     "loading": scaling.loading,
     "camera": scaling.camera,
     "input": training.input_share,
@@ -23,7 +26,7 @@ PARTS = {
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="benchmarks/speed.sh")
-    parser.add_argument("data", type=Path, help="holds phone-digits/, cheques/ and mnist/")
+    parser.add_argument("data", type=Path, help="holds the sets that docs/results.md lists")
     parser.add_argument("parts", nargs="*", help=f"of {', '.join(PARTS)} (default: all)")
     options = parser.parse_args()
     if unknown := set(options.parts) - set(PARTS):

@@ -9,15 +9,15 @@ from typing import Any
 from PIL import Image
 
 
-def rapidocr() -> Callable[[Any], object]:
-    """PP-OCRv6 small, recognition only."""
+def rapidocr(whole_page: bool = False) -> Callable[[Any], object]:
+    """PP-OCRv6 small. Without `whole_page`, it only recognises, and looks for no lines."""
     from rapidocr import RapidOCR
 
     engine = RapidOCR(
         params={
             "EngineConfig.onnxruntime.intra_op_num_threads": 1,
             "EngineConfig.onnxruntime.inter_op_num_threads": 1,
-            "Global.use_det": False,
+            "Global.use_det": whole_page,
             "Global.use_cls": False,
             "Global.log_level": "error",
         }
@@ -40,4 +40,4 @@ def tesseract(single_character: bool) -> Callable[[Any], object]:
 
 
 if __name__ == "__main__":
-    print(rapidocr()(sys.argv[1]))
+    print(rapidocr(whole_page=len(sys.argv) > 2)(sys.argv[1]))

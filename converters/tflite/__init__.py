@@ -2,6 +2,8 @@
 
 import sys
 import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -20,12 +22,14 @@ _CONVERTER = "converters.tflite._quantize:quantize"
 _ENVIRONMENT = {"KERAS_BACKEND": "tensorflow", "CUDA_VISIBLE_DEVICES": ""}
 
 
-def write(model: keras.Model, card: Card, check: Check, path: Path) -> Card:
+def write(
+    model: keras.Model, card: Card, check: Check, path: Path, content: bytes | None = None
+) -> Card:
     """Convert, have `edge` show that int8 is as accurate as float, and stamp the card.
 
-    Returns the card as it is in the file.
+    `content` is the model if `converting` has it already. Returns the card as it is in the file.
     """
-    content = quantize(model, check.samples)
+    content = content or quantize(model, check.samples)
     recognizer = Recognizer(with_card(content, card))
     floats = keras_readings(model, card, check.held_out)
     int8 = [recognizer.read_prepared(prepared) for prepared in check.held_out]
@@ -41,17 +45,31 @@ def quantize(model: keras.Model, samples: Array) -> bytes:
 
     The model takes pixels in 0..255. `samples` are typical uint8 inputs, which set its ranges.
     """
+    with converting(model, samples) as result:
+        return result()
+
+
+@contextmanager
+def converting(model: keras.Model, samples: Array) -> Iterator[Callable[[], bytes]]:
+    """Start `quantize` in another process, and give the function that waits for it."""
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         model.save(folder / "model.keras")
         arguments = (samples, _pickled_custom_objects(model))
-        if errors := tethered.call(_CONVERTER, folder, arguments, _ENVIRONMENT):
-            lines = errors.splitlines()
-            cause = next((line for line in reversed(lines) if "error" in line.lower()), lines[-1])
-            raise InputError(
-                f"{model.name}: TensorFlow could not convert it to int8: {cause[:300]}"
-            )
-        return (folder / "model.tflite").read_bytes()
+        with tethered.started(_CONVERTER, folder, arguments, _ENVIRONMENT) as outcome:
+
+            def result() -> bytes:
+                if errors := outcome():
+                    lines = errors.splitlines()
+                    cause = next(
+                        (line for line in reversed(lines) if "error" in line.lower()), lines[-1]
+                    )
+                    raise InputError(
+                        f"{model.name}: TensorFlow could not convert it to int8: {cause[:300]}"
+                    )
+                return (folder / "model.tflite").read_bytes()
+
+            yield result
 
 
 def _pickled_custom_objects(model: keras.Model) -> bytes:

@@ -2,6 +2,14 @@
 
 const wordsOf = (text) => text.split(" ").filter(Boolean);
 
+// direction.py's reordered, for a line that runs from the right.
+function asTyped(seen) {
+  if (!/(?=\p{L})[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufeff]/u.test(seen)) return seen;
+  const mirrored = (sign) => ")(][}{><»«"["()[]{}<>«»".indexOf(sign)] ?? sign;
+  const runs = seen.match(/(?:\p{N}+ )*\p{N}*[A-Za-z][A-Za-z\p{N}]*(?:[ .,:/+-]+[A-Za-z\p{N}]+)*|\p{N}(?:[.,:/+-]?\p{N})*|.\p{M}*/gu);
+  return runs.reverse().map(mirrored).join("");
+}
+
 function rankedClasses(logits, card) {
   const chances = softmax(card.rejects ? [...logits.data, 0] : logits.data, card.temperature);
   const ranked = card.labels.map((text, index) => ({ text, confidence: chances[index] }));
@@ -39,7 +47,7 @@ function rankedLines(logits, card, language, tuning) {
     ? [[found.map(([best]) => best.text).join(""), product(wordConfidences(found, card.text.confidence, tuning))]]
     : found[0].map((one) => [one.text, seen(one)]);
   return spelled.map(([text, confidence]) => ({
-    text: wordsOf(text.replaceAll(UNKNOWN, "")).join(" "),
+    text: asTyped(wordsOf(text.replaceAll(UNKNOWN, "")).join(" ")),
     confidence: text.includes(UNKNOWN) || !(card.text ? /[\p{L}\p{N}]/u : /[^-., ]/).test(text) ? 0 : confidence,
   }));
 }

@@ -1,5 +1,6 @@
 """What to try next, for readings that another option would have read."""
 
+import unicodedata
 from dataclasses import replace
 
 from edge.results import Reading, ReasonCode
@@ -7,6 +8,11 @@ from edge.runtime.card import Card
 
 
 def with_advice(reading: Reading, card: Card) -> Reading:
-    if reading.reason_code == ReasonCode.SEVERAL_CHARACTERS and "".join(card.labels).isdigit():
-        return replace(reading, reason=f"{reading.reason}; read numbers with --model numbers")
-    return reading
+    if reading.reason_code != ReasonCode.SEVERAL_CHARACTERS:
+        return reading
+    advice = "for words, train on the same letters with --recipe line"
+    if "".join(card.labels).isdigit():
+        advice = "read numbers with --model numbers"
+    elif any(unicodedata.bidirectional(one) == "AL" for one in "".join(card.labels)):
+        return reading  # Arabic letters join
+    return replace(reading, reason=f"{reading.reason}; {advice}")

@@ -6,12 +6,10 @@ from collections.abc import Sequence
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
-from edge.camera import steady_readings
 from edge.cli.batch import ImageFiles, Page, expand, killed, pages_of, report_skipped
 from edge.cli.parallel import ordered_map, usable_cores
 from edge.cli.terminal import run_command
 from edge.errors import InputError
-from edge.inputs.video import shots
 from edge.inputs.words import read_words
 from edge.outputs.printing import Printer, print_timed
 from edge.recognizer import Recognizer
@@ -122,6 +120,9 @@ def _recognizer(options: argparse.Namespace) -> Recognizer:
 
 
 def _watch(options: argparse.Namespace) -> int:
+    from edge.camera import steady_readings
+    from edge.inputs.video import shots
+
     recognizer = _recognizer(options)
     # Ctrl-C is the normal way to stop a camera.
     with suppress(KeyboardInterrupt), ExitStack() as stack:

@@ -68,6 +68,8 @@ def read_entry(
     """As if its place had no fault."""
     if not entry.lines:
         return _EMPTY
+    if recognizer.card.task == "character":
+        return _read_line(entry.whole, recognizer, pattern, choices)
     if choices and len(entry.lines) > 1:
         return _read_line(_side_by_side(entry.lines), recognizer, None, choices)
     if len(entry.lines) == 1:

@@ -36,6 +36,8 @@ _RULE_COVER = 0.9
 _BOX_SIDE_COVER = 0.75
 _BOX_INSIDE_COVER = 0.4
 _BOX_SPAN = 0.5
+_BOX_PEN, _BOX_SKEW = 0.065, 0.02  # of its side
+_BOX_RIM_DIVISOR = 10
 _STEM_COVER = 0.6
 _TIGHT_CROP_ROWS = 0.85
 
@@ -138,7 +140,18 @@ def _has_print(strokes: Array) -> bool:
         straight = (cover > _BOX_SIDE_COVER).nonzero()[0]
         is_open = len(straight) > 1 and cover[straight[0] : straight[-1]].min() < _BOX_INSIDE_COVER
         sides += 2 * (is_open and straight[-1] - straight[0] > _BOX_SPAN * len(cover))
-    return sides == 4
+    return sides == 4 and _is_printed_box(inside)
+
+
+def _is_printed_box(strokes: Array) -> bool:
+    """Unlike a square letter, it is thin and true, and there is something in it."""
+    rows, columns = np.nonzero(strokes)
+    ways = (rows + columns, columns - rows, -rows - columns, rows - columns)
+    first, second, third, fourth = (columns[way.argmin()] + 1j * rows[way.argmin()] for way in ways)
+    skew = max(abs(first + third - second - fourth), abs(abs(third - first) - abs(fourth - second)))
+    rim, side = min(strokes.shape) // _BOX_RIM_DIVISOR + 2, max(strokes.shape)
+    is_thin = pen_width(strokes) < _BOX_PEN * side
+    return bool(is_thin and skew < _BOX_SKEW * side + 1 and strokes[rim:-rim, rim:-rim].any())
 
 
 def _fills(strokes: Array) -> bool:

@@ -12,6 +12,7 @@ from edge.ink.choice import Ink, search
 from edge.ink.clean import THUMBNAIL
 from edge.ink.finder import TILE, against_paper, find_ink
 from edge.ink.strokes import INK_LEVEL
+from edge.results import ReasonCode
 
 _CLEAN_SIDE = 160  # a closer look at clean ink keeps at least this many pixels
 _SMALLEST_VIEW, _WIDE_VIEW = 96, 3 * TILE
@@ -48,11 +49,17 @@ _GATHERING_ROUNDS = 3
 
 # Noticing another character.
 _LARGE_WEIGHT = 0.25
-_TALL_WEIGHT = 0.1
+_TALL_WEIGHT = 0.025  # a fine pen beside a bold one
 _TALL_HEIGHT = 0.75
 _COMPLETE_WIDTH = 0.55  # of the main piece's height
 _BESIDE_OVERLAP = 0.1
-_NEIGHBOUR_HEIGHT = 0.5
+_NEIGHBOUR_HEIGHT = 0.4
+
+# Noticing that it is cut off, or is a stray mark.
+_ROOM_OPPOSITE, _ROOM_SIDE = 0.6, 0.8  # of its extent that way, or of so much of its longer side
+_TIGHT_HEIGHT = 0.9  # of the picture
+_STRAY_SIDE = 0.3  # of the picture
+_STRAY_WIDTH, _STRAY_BEND = 0.25, 0.01  # of its length
 
 # Noticing a minus sign, in heights of the main piece.
 _MINUS_ASPECT = 2.5  # of its own height
@@ -76,6 +83,36 @@ class Character:
 
 def find_character(picture: Picture) -> Character | None:
     return search(picture, _glance, _in_clean, _in_photo)
+
+
+def fault_of(found: Character, picture: Picture) -> ReasonCode | None:
+    """What its place in the picture shows, and its frame does not."""
+    box, extent = found.box, picture.extent
+    if extent.side <= THUMBNAIL:
+        return None
+    before, after = np.subtract(box[:2], extent[:2]), np.subtract(extent[2:], box[2:])
+    touches = np.minimum(before, after) < found.view.scale
+    # A tight crop touches its writing too, but leaves little room on the other side.
+    has_room = np.maximum(before, after) > _ROOM_OPPOSITE * np.maximum(
+        (box.width, box.height), _ROOM_SIDE * box.side
+    )
+    if (touches & has_room & (box.height < _TIGHT_HEIGHT * extent.height)).any():
+        return ReasonCode.CUT_OFF
+    if box.side < _STRAY_SIDE * min(extent.width, extent.height) and _is_straight(found.ink):
+        return ReasonCode.TOO_SMALL
+    return None
+
+
+def _is_straight(ink: Array) -> bool:
+    """Whether its middle follows a ruler, as a staple's or a hair's does."""
+    ink = ink if len(ink) >= ink.shape[1] else ink.T
+    rows = np.flatnonzero(ink.max(axis=1) > INK_LEVEL)[1:-1]
+    if len(rows) < 3:
+        return True
+    middles = ink[rows] @ np.arange(ink.shape[1]) / ink[rows].sum(axis=1)
+    aside = middles - np.polyval(np.polyfit(rows, middles, 1), rows)
+    is_thin = (ink[rows] > INK_LEVEL).sum(axis=1).max() < _STRAY_WIDTH * len(rows)
+    return bool(is_thin and aside.std() < _STRAY_BEND * len(rows))
 
 
 def _glance(picture: Picture) -> Ink | None:
@@ -161,7 +198,10 @@ def _chosen(seen: Ink, real: Array, reach: float) -> Character | None:
     complete = tall & (
         pieces.at_edge[main] | (pieces.widths > _COMPLETE_WIDTH * pieces.heights[main])
     )
-    whole = np.where(pieces.at_edge, complete, large | tall)
+    smaller = (weights > _TALL_WEIGHT * weights[main]) & (
+        pieces.heights > _NEIGHBOUR_HEIGHT * sides[main]
+    )
+    whole = np.where(pieces.at_edge, complete, large | tall | smaller)
     beside = pieces.gaps(Box(*pieces.boxes[main]))[0] > -_BESIDE_OVERLAP * sides[main]
     left_out = whole & ~chosen & (pieces.heights > _NEIGHBOUR_HEIGHT * box.height)
     return Character(

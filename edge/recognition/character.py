@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from edge.imaging.arrays import Array
 from edge.imaging.picture import Picture
-from edge.layout.character import find_character
+from edge.layout.character import fault_of, find_character
 from edge.recognition.acceptance import Pattern, matched
 from edge.recognition.classes import likeliest_class
 from edge.recognition.frames import frame_character
@@ -23,7 +23,15 @@ class CharacterReader(Reader):
         if found is None:
             return Prepared([], [])
         tensor = frame_character(found.ink, self.frame)[..., None]
-        return Prepared([tensor], [found.box], found.view, found.seen, found.parts, found.crowded)
+        return Prepared(
+            [tensor],
+            [found.box],
+            found.view,
+            found.seen,
+            found.parts,
+            found.crowded,
+            fault=fault_of(found, picture),
+        )
 
     def decode(
         self, prepared: Prepared, logits: Sequence[Array], pattern: Pattern | None = None
@@ -33,4 +41,4 @@ class CharacterReader(Reader):
         reading = likeliest_class(logits[0], self.card, prepared.boxes[0])
         if prepared.crowded or (prepared.parts > 1 and not reading.accepted):
             return reading.refused(ReasonCode.SEVERAL_CHARACTERS)
-        return matched(reading, pattern)
+        return reading.refused(prepared.fault) if prepared.fault else matched(reading, pattern)

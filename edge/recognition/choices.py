@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from edge.imaging.arrays import Array
+from edge.recognition.direction import reordered
 from edge.results import Candidate
 
 _OTHER = 0.02  # how likely any other text is beforehand, against one of the choices
@@ -23,7 +24,7 @@ def likeliest_of(chances: Array, labels: Sequence[str], choices: Sequence[str]) 
     best_path = merged.argmax(axis=1)
     seen = best_path[(np.diff(best_path, prepend=0) != 0) & (best_path != 0)].tolist()
     spelled = [
-        [columns.get(one.casefold(), columns["?"]) for one in text if one.isalnum()]
+        [columns.get(one.casefold(), columns["?"]) for one in reordered(text) if one.isalnum()]
         for text in choices
     ]
     logs = np.array([_log_chance(merged, spelling) for spelling in spelled])

@@ -12,6 +12,7 @@ from edge.imaging.arrays import Array
 from edge.imaging.picture import Picture
 from edge.layout.lines import Place, find_lines
 from edge.recognition.acceptance import Pattern, judged, matched
+from edge.recognition.direction import is_right_to_left, word_order
 from edge.recognition.reader import Prepared, Reader
 from edge.results import NO_INK, Reading, ReasonCode, together
 
@@ -67,6 +68,8 @@ def _joined(items: Sequence[Reading], threshold: float) -> Reading:
     """Items side by side are one line, with a space between."""
     if len(items) == 1:
         return items[0]
+    if any(is_right_to_left(item.text) for item in items):
+        items = [items[place] for place in word_order([item.text for item in items])]
     confidence = math.prod(item.confidence for item in items)
     line = _together(items, " ", confidence)
     line = replace(line, words=tuple(word for item in items for word in item.words))

@@ -28,6 +28,7 @@ class Prepared:
     crowded: bool = False
     places: "Sequence[Place]" = ()  # of lines
     is_sideways: bool = False
+    fault: ReasonCode | None = None  # of a character
 
     @classmethod
     def of(cls, tensor: Array) -> "Prepared":

@@ -16,6 +16,7 @@ from edge.layout.lines import Place
 from edge.recognition.acceptance import Pattern, judged
 from edge.recognition.beam import UNKNOWN, stretches
 from edge.recognition.choices import likeliest_of
+from edge.recognition.direction import is_right_to_left, reordered, word_order
 from edge.recognition.grey_frame import dark_on_light, frame_crop
 from edge.recognition.language import LANGUAGE_FILE, Language, WithWords, shared_ngram
 from edge.recognition.page import PageReader
@@ -61,7 +62,7 @@ class TextReader(PageReader):
     def _language(self) -> Language:
         weight = self.format.language_weight
         language = shared_ngram(LANGUAGE_FILE, weight) if weight else Language()
-        return WithWords(language, self.own_words) if self.own_words else language
+        return WithWords(language, map(reordered, self.own_words)) if self.own_words else language
 
     def read_crop(
         self, logits: Array, tensor: Array, place: Place, pattern: Pattern | None
@@ -82,6 +83,12 @@ class TextReader(PageReader):
         ]
         readings = tuple(map(self._word, words, boxes))
         text = _text(found, choices or leading[0])
+        if is_right_to_left(text):
+            typed = iter(text.split())
+            readings = tuple(
+                replace(readings[place], text=words[place].text and next(typed))
+                for place in word_order([word.text for word in words])
+            )
         confidence = math.prod(word.confidence for word in readings)
         others = _alternatives(found, leading, choices or leading[0], confidence)
         line = Reading(text, confidence, alternatives=others, box=place.ink, words=readings)
@@ -105,7 +112,7 @@ class TextReader(PageReader):
 
 def _text(found: list[Stretch], choices: Sequence[int]) -> str:
     text = "".join([stretch[choice].text for stretch, choice in zip(found, choices, strict=True)])
-    return " ".join(text.replace(UNKNOWN, "").split())
+    return reordered(" ".join(text.replace(UNKNOWN, "").split()))
 
 
 def _fits(found: list[Stretch], choices: Sequence[int], pattern: Pattern | None) -> bool:

@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Sequence
 
 from edge.cli.terminal import run_command
-from keras_handwriting.cli import draw, evaluate, export, form, predict, train
+from keras_handwriting.cli import draw, evaluate, export, form, predict, sheet, train
 from keras_handwriting.cli.running import run_with_keras
 
 _COMMANDS = {
@@ -14,6 +14,7 @@ _COMMANDS = {
     "export": export,
     "draw": draw,
     "form": form,
+    "sheet": sheet,
 }
 
 

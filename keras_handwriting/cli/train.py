@@ -10,6 +10,7 @@ from keras_handwriting.cli.summary import print_figures
 SUMMARY = "train a model, export it to int8 and write a report"
 RECIPE_NAMES = (
     "default",
+    "scratch",
     "resnet",
     "line",
     "text",
@@ -37,6 +38,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         choices=("ink", "pixels"),
         help="handwriting or ordinary pictures (default: from the data)",
     )
+    add("--text", metavar="FILE", help="with --recipe line on single letters: text to compose")
     add("--epochs", type=int, metavar="N", help="default: follows the amount of data")
     add("--seed", type=int, metavar="N", help="default: 0")
     add("--out", metavar="RUN", help="the run folder (default: the next free name in runs/)")

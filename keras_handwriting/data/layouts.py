@@ -22,6 +22,7 @@ from keras_handwriting.data.formats.listings import JSON_SUFFIXES, LISTING_SUFFI
 from keras_handwriting.data.formats.pixel_layout import holds_pixels
 from keras_handwriting.data.formats.tables import read_lines
 from keras_handwriting.data.formats.tree import Tree, damage_named, is_archive, opened, read_tree
+from keras_handwriting.data.sheets.reading import holds_sheets, read_sheets
 
 Splits = tuple[Examples, Examples | None]
 _TEST_NAME = re.compile(r"(?i:(?<![a-z])test|t10k)|Test")
@@ -61,6 +62,8 @@ def read_path(path: Path, labels: str | None, lines: bool = False) -> Splits:
         _refuse_table(table, path)
         return idx.read_examples(siblings, name, folder), None
     if is_image_name(name):
+        if not labels and holds_sheets({name: path}):
+            return read_sheets({name: path}, str(path))
         return read_images({name: path}, folder, None, labelling)
     raise InputError(f"{path}: not a folder, a zip or tar archive, or a CSV, IDX or .npz file")
 
@@ -98,6 +101,9 @@ def _read_tree(tree: Tree, path: Path, labelling: Labelling) -> Splits:
     are_few = sum(not is_pdf_name(name) for name in images) < _FEW_PICTURES  # papers do not count
     csvs = pixel_tables(tree, source) if are_few else []
     if images and not (are_few and (csvs or packed)):
+        pictures = {name: tree[name] for name in images}
+        if not (labelling.scheme or table) and holds_sheets(pictures):
+            return read_sheets(pictures, source)
         if path.is_dir() and (empty := _empty_folders(path, tree)):
             log.warning("%s: these folders hold no files: %s", source, listed(empty, 5))
         return read_images(tree, source, root, labelling)

@@ -16,6 +16,7 @@ _SMALLEST, _LARGEST_CHECKBOX, _HIGHEST = 20, 90, 450
 _TOUCHING = 12
 _SQUARE = 1.35  # a box no wider than this many heights holds one character
 _WORDY = 5  # and one wider than this, words
+_SLIMMEST = 1.8  # height over width; the hole of a written 0 is slimmer than a comb's box
 
 
 class Proposal(NamedTuple):
@@ -67,7 +68,7 @@ def _holes(ink: Array) -> list[Box]:
         if (
             (parent := family[0, index, 3]) < 0
             or min(width, height) < _SMALLEST
-            or height > _HIGHEST
+            or height > min(_HIGHEST, _SLIMMEST * width)
         ):
             continue
         hull = cv2.convexHull(contour)

@@ -6,6 +6,7 @@ from keras import layers
 from keras_handwriting.models.blocks import Shape, conv_block
 
 FEW_CLASSES = 12
+ALPHABET_WIDTHS = (32, 64, 128)  # those of the backbone
 
 
 def small_cnn(

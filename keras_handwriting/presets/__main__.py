@@ -15,7 +15,7 @@ from keras_handwriting.store import runs
 from keras_handwriting.store.presets import PRESETS
 
 # What the recognisers share is not in the table of presets, nor is the candidate for `numbers`.
-_OTHERS = ("finder", "page", "checkbox", "language", "grey-numbers")
+_OTHERS = ("finder", "page", "checkbox", "backbone", "language", "grey-numbers")
 _BUILDERS = {name: name.replace("-", "_") for name in _OTHERS} | {
     name: preset.builder for name, preset in PRESETS.items()
 }
@@ -33,7 +33,9 @@ def rebuild(name: str, data: Path, out: Path | None, install: bool, share: float
     built, shipped = run.tflite_file, MODELS / f"{name}.tflite"
     if name == "language":
         built, shipped = run.path / LANGUAGE_FILE.name, LANGUAGE_FILE
-    if install:
+    if name == "backbone":  # only training uses it
+        built = run.keras_file
+    elif install:
         shutil.copyfile(built, shipped)
     if install and run.keras_file.exists():
         shutil.copyfile(run.keras_file, Path(__file__).with_name(f"{name}.keras"))

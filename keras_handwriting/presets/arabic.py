@@ -32,7 +32,7 @@ def build(sources: Sources, run: Run, size: Size) -> None:
     card = preset_card(tuple(LETTERS), "AHCD, Hijja and generated letters", *credits)
     adults, validation = framed_split(sources.ahcd, card)
     train = adults + adults + samples_of(sources.hijja, card, SHAPE)[0]
-    traced, shapes = traced_writer(sources.ahcd), generated(arabic_shapes.letter, card.labels)
+    traced, shapes = traced_writer(adults), generated(arabic_shapes.letter, card.labels)
     train += drawn(traced, size(7000), rng) + drawn(shapes, size(9000), rng)
     train += drawn(_worn(traced), size(4000), rng) + drawn(_worn(shapes), size(4000), rng)
     train += photographed(traced, size(3000), rng) + photographed(shapes, size(2000), rng)
@@ -41,7 +41,7 @@ def build(sources: Sources, run: Run, size: Size) -> None:
     del numerals["6"], numerals["8"]  # with a small or open loop, they are how some write ه
     alphabets = omniglot_frames(sources, rng) | numerals
     plan = Plan(RECIPES["default"], card, SHAPE, epochs=size(6))
-    complete(run, plan, with_rejects(train, validation, alphabets, size, rng))
+    complete(run, plan, with_rejects(train, validation, alphabets, [], size, rng))
 
 
 def _worn(write: Writer) -> Writer:

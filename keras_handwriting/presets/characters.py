@@ -1,6 +1,8 @@
 """Training material for the presets that read one character."""
 
 import logging
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -22,11 +24,15 @@ from keras_handwriting.presets.parts import (
 )
 from keras_handwriting.presets.size import Size
 from keras_handwriting.presets.sources import Sources
+from keras_handwriting.recipes import RECIPES, muon
+from keras_handwriting.store.backbone import on_backbone
 from keras_handwriting.synthetic import glyphs, scenes
 from keras_handwriting.synthetic.glyphs import Rng
 from keras_handwriting.synthetic.noncharacters import noncharacters
+from keras_handwriting.synthetic.wear import binarised
 from keras_handwriting.tasks.plan import Material
 
+RECIPE = replace(RECIPES["default"], build=on_backbone, optimizer=muon(0.003), batch_size=128)
 log = logging.getLogger(__name__)
 
 
@@ -40,13 +46,12 @@ def _parts(examples: Examples) -> tuple[Examples, Examples]:
     return examples.take(train), examples.take(validation)
 
 
-def traced_writer(examples: Examples) -> Writer:
-    """Writes the training part of `examples` again, for any pen."""
-    train = _parts(examples)[0]
+def traced_writer(train: Samples) -> Writer:
+    """Writes framed characters again, for any pen."""
 
     def write(rng: Rng) -> tuple[Array, str]:
         index = int(rng.integers(len(train)))
-        return glyphs.traced(np.asarray(train.images[index])), train.required_labels()[index]
+        return glyphs.traced(train.tensors[index][..., 0]), train.labels[index]
 
     return write
 
@@ -78,12 +83,32 @@ def omniglot_frames(sources: Sources, rng: Rng) -> dict[str, list[Array]]:
     }
 
 
+def binarised_copies(inks: Iterable[tuple[Array, str]], rng: Rng) -> Samples:
+    return Samples.of(
+        (frame_character(binarised(ink, rng), FRAME)[..., None], label) for ink, label in inks
+    )
+
+
+def inks_of(examples: Examples, count: int, rng: Rng) -> Iterator[tuple[Array, str]]:
+    """Of a random choice from the training part."""
+    train = _parts(examples)[0]
+    for index in rng.permutation(len(train))[:count].tolist():
+        if found := find_character(train.picture(index)):
+            yield found.ink, train.required_labels()[index]
+
+
 def with_rejects(
-    train: Samples, validation: Samples, alphabets: dict[str, list[Array]], size: Size, rng: Rng
+    train: Samples,
+    validation: Samples,
+    alphabets: dict[str, list[Array]],
+    others: list[Array],
+    size: Size,
+    rng: Rng,
 ) -> Material:
+    """`others` are rejected even if they resemble a character."""
     characters = np.stack(train.tensors)
     rejects = [alphabets[name][index] for name, index in unlike(alphabets, characters, rng)]
-    rejects += list(noncharacters(characters, FRAME, size(14_000), rng))
+    rejects += [*noncharacters(characters, FRAME, size(12_000), rng), *others]
     rejects = [rejects[index] for index in rng.permutation(len(rejects))]
     held = size(800)
     return Material(

@@ -12,7 +12,7 @@ from edge.imaging.arrays import Array
 from edge.imaging.boxes import Box
 from edge.outputs.files import replacing
 from edge.recognition.checkbox import LABELS, SIZE, frame_checkbox
-from keras_handwriting.data import Examples, load
+from keras_handwriting.data import Examples
 from keras_handwriting.data.batches import Batch, shuffled
 from keras_handwriting.data.splits import split_validation
 from keras_handwriting.models import small_cnn
@@ -32,7 +32,7 @@ def build(sources: Sources, run: Run, size: Size) -> None:
     """Write the network as the run's `.tflite` file. It has no card: `edge` fixes its input."""
     rng = np.random.default_rng(0)
     keras.utils.set_random_seed(0)
-    real = load(sources.folder / "characters" / "checkboxes.zip").train
+    real = sources.characters("checkboxes")
     learned, held = map(real.take, split_validation(real.required_labels(), None, 0.2, seed=0))
     log.info("Generating boxes")
     x, y = map(

@@ -14,12 +14,13 @@ from edge.imaging.picture import Picture
 from edge.ink.finder import PAPER, TILE, against_paper
 from edge.outputs.files import replacing
 from keras_handwriting.data.batches import Batch
+from keras_handwriting.data.formats.ahcd import LETTERS
 from keras_handwriting.models.finder import ink_finder
 from keras_handwriting.optimizers import ConvolutionMuon, warm_cosine
 from keras_handwriting.presets.size import Size
 from keras_handwriting.presets.sources import Sources
 from keras_handwriting.store.runs import Run
-from keras_handwriting.synthetic import digit_shapes, glyphs, scenes
+from keras_handwriting.synthetic import arabic_shapes, digit_shapes, glyphs, scenes, spoiled
 from keras_handwriting.synthetic.glyphs import Rng
 from keras_handwriting.training.loop import train
 
@@ -30,7 +31,7 @@ log = logging.getLogger(__name__)
 
 def build(sources: Sources, run: Run, size: Size) -> None:
     """Write the finder as the run's `.tflite` file. It has no card: `edge` fixes its input."""
-    real_glyphs, scene_count, epochs = sources.pen_paths(), size(45_000), size(6)
+    real_glyphs, scene_count, epochs = sources.pen_paths(), size(40_000), size(6)
     rng = np.random.default_rng(0)
     keras.utils.set_random_seed(0)
     log.info("Generating %d scenes", scene_count)
@@ -69,8 +70,12 @@ def _fill(photo: Array, ink: Array, real_glyphs: list[Array], rng: Rng) -> None:
 
     def any_glyph(rng: Rng) -> Array:
         draw = rng.random()
-        if draw < 0.55:
+        if draw < 0.1:
+            return arabic_shapes.letter(rng.choice(list(LETTERS)), rng)
+        if draw < 0.52:
             return glyphs.distorted(real_glyphs[rng.integers(len(real_glyphs))], rng)
+        if draw < 0.6:
+            return spoiled.any_way(lambda rng: digit_shapes.digit(str(rng.integers(10)), rng), rng)
         if draw < 0.88:
             return digit_shapes.digit(rng.choice(list("011123445677789")), rng)
         if draw < 0.92:
@@ -81,9 +86,9 @@ def _fill(photo: Array, ink: Array, real_glyphs: list[Array], rng: Rng) -> None:
         [_SIZE, rng.choice([_SIZE, int(rng.integers(56, _SIZE))])]
     ).tolist()
     draw = rng.random()
-    if draw < 0.04:
+    if draw < 0.07:
         scene = scenes.blank_scene(rng, (height, width))
-    elif draw < 0.24:
+    elif draw < 0.22:
         scene = scenes.page_scene(any_glyph, rng, (height, width))
     else:
         scene = scenes.character_scene(any_glyph(rng), rng, (height, width), any_glyph)

@@ -12,7 +12,7 @@ from keras_handwriting.data.formats.ahcd import LETTERS
 from keras_handwriting.synthetic import glyphs
 
 OMNIGLOT_CREDIT = "Omniglot by Brenden Lake, Ruslan Salakhutdinov and Joshua Tenenbaum (MIT)"
-HIJJA_CREDIT = "Hijja by Najwa Altwaijry, Isra Al-Turaiki and others"
+HIJJA_CREDIT = "Hijja by Najwa Altwaijry, Isra Al-Turaiki and others (no licence stated)"
 
 
 @dataclass(frozen=True)
@@ -38,13 +38,16 @@ class Sources:
         labels = [LETTERS[number - 1] for number in numbers if number <= len(LETTERS)]
         return Examples(letters.source, letters.images, labels, names=letters.names)
 
+    def characters(self, name: str) -> Examples:
+        return load(self.folder / "characters" / f"{name}.zip").train
+
     @cached_property
     def omniglot(self) -> dict[str, list[Array]]:
         return glyphs.omniglot(self.folder / "omniglot" / "strokes_background_small1.zip")
 
     def pen_paths(self) -> list[Array]:
         """Real glyphs of many scripts, as the pen's path."""
-        bitmaps = [*np.asarray(self.mnist.images)[:4000], *np.asarray(self.ahcd.images)[::4]]
+        bitmaps = np.asarray(self.mnist.images)[:4000]
         return [
             *map(glyphs.traced, bitmaps),
             *(one for many in self.omniglot.values() for one in many),

@@ -110,6 +110,10 @@ class TextSources:
         return self._installed(*(f"Noto*{script}-Regular.ttf" for script in _SCRIPTS))
 
     @cached_property
+    def script_fonts(self) -> list[Font]:
+        return self._installed("NotoS*-Regular.ttf", "NotoNaskh*-Regular.ttf")
+
+    @cached_property
     def digit_writers(self) -> list[Glyphs]:
         """One set of digits for each known writer, and as many sets that mix MNIST's writers."""
         swiss = self._glyphs("swiss-digits")

@@ -11,6 +11,8 @@ from keras_handwriting.data.samples import Samples
 from keras_handwriting.store.presets import PRESETS
 from keras_handwriting.store.runs import Run
 
+VERSION = 2  # the settings of version 1 do not state theirs
+FROM_VERSION_1 = "from_version_1"  # among the options of a run that was started by it
 _IN_MEMORY = "(given in Python)"
 # The options that take a path, each with the names that it takes as well.
 _NAMES = {
@@ -19,6 +21,7 @@ _NAMES = {
     "base": (*PRESETS,),
     "labels": SCHEMES,
     "rename": (),
+    "text": (),
 }
 
 
@@ -27,11 +30,15 @@ def resumed_options(run: Run, given: dict[str, Any]) -> dict[str, Any]:
     for key, value in options.items():
         if isinstance(value, str) and value == _IN_MEMORY:
             raise InputError(f"{run.path}: its {key} was given in Python; pass it to kh.fit again")
-    return options
+    # Without a checkpoint, it starts again like any new run.
+    is_old = "version" not in run.settings and run.checkpoint_file.exists()
+    return options | {FROM_VERSION_1: True} if is_old else options
 
 
 def check_unchanged(run: Run, settings: dict[str, Any]) -> None:
-    for key in ("backend", "data"):
+    # Version 1 found ink in photos with another finder, so its digest of them cannot be compared.
+    is_comparable = "version" in run.settings or run.settings["options"].get("input") == "pixels"
+    for key in ("backend", "data")[: 1 + is_comparable]:
         if run.settings[key] != settings[key]:
             raise InputError(
                 f"{run.path}: the {key} is not the one that it was started with; start a new run"

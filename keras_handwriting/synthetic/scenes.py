@@ -9,18 +9,19 @@ from scipy.ndimage import gaussian_filter
 
 from edge.imaging.arrays import Array
 from edge.imaging.boxes import Box, bounds
-from keras_handwriting.synthetic import paper, pen
+from keras_handwriting.synthetic import paper, pen, things
 from keras_handwriting.synthetic.camera import photograph
 from keras_handwriting.synthetic.glyphs import Rng
 from keras_handwriting.synthetic.pen import log_uniform
 
 GlyphSource = Callable[[Rng], Array]
 _PAPERS = {
-    "plain": 20,
-    "ruled": 22,
-    "squared": 26,
+    "plain": 19,
+    "ruled": 21,
+    "squared": 25,
     "dotted": 4,
-    "boxed": 14,
+    "boxed": 12,
+    "numbered": 5,
     "comb": 5,
     "patterned": 9,
 }
@@ -76,8 +77,10 @@ def page_scene(glyphs: GlyphSource, rng: Rng, shape: tuple[int, int]) -> Scene:
 
 def blank_scene(rng: Rng, shape: tuple[int, int]) -> Scene:
     """A sheet or an empty box without any writing."""
-    around = Box(shape[1] // 3, shape[0] // 3, 2 * shape[1] // 3, 2 * shape[0] // 3)
-    return on_paper(np.zeros(shape, np.float32), 1.0, rng, around)
+    left, top = (rng.uniform(0.2, 0.45, 2) * shape[::-1]).astype(int).tolist()
+    around = Box(left, top, shape[1] - left, shape[0] - top)
+    paper_kind = "numbered" if rng.random() < 0.3 else None
+    return on_paper(np.zeros(shape, np.float32), 1.0, rng, around, paper_kind)
 
 
 def written(
@@ -94,7 +97,7 @@ def written(
     return on_paper(pen.draw(points, along, shape), min(width / 1.2, 1), rng, around)
 
 
-def on_paper(ink: Array, fullness: float, rng: Rng, around: Box) -> Scene:
+def on_paper(ink: Array, fullness: float, rng: Rng, around: Box, kind: str | None = None) -> Scene:
     """Photograph `ink` on a random sheet. `fullness` is below 1 for a pen finer than a pixel."""
     shape = ink.shape
     opacity = max(fullness * min(rng.uniform(0.35, 1.8), 1), 0.22)
@@ -108,7 +111,8 @@ def on_paper(ink: Array, fullness: float, rng: Rng, around: Box) -> Scene:
     sheet *= 1 + paper.smooth_noise(shape, log_uniform(rng, 1.5, 12), rng)[..., None] * (
         opacity * rng.uniform(0, 0.035)
     )
-    sheet = _printed(sheet, axes, around, opacity, rng)
+    kind = kind or str(rng.choice(list(_PAPERS), p=np.array(list(_PAPERS.values())) / 100))
+    sheet = _printed(sheet, kind, axes, around, opacity, rng)
     if rng.random() < 0.25:  # the other side shows through
         back = paper.printed_text(shape, rng) if rng.random() < 0.6 else np.roll(ink, 30, (0, 1))
         back = gaussian_filter(back[:, ::-1], rng.uniform(0.7, 1.8))
@@ -116,6 +120,13 @@ def on_paper(ink: Array, fullness: float, rng: Rng, around: Box) -> Scene:
     for _ in range(rng.choice([0, 0, 0, 3])):  # specks of dust
         sheet[rng.integers(shape[0]), rng.integers(shape[1])] *= 1 - opacity * rng.uniform(0.1, 0.5)
     sheet = _stained(sheet, ink * opacity * np.maximum(pressure, 0.4), colour)
+    if rng.random() < 0.08:
+        sheet = _stained(sheet, things.fold(axes, rng) * opacity, np.zeros(3))
+    if rng.random() < 0.04:
+        cover = things.pen_beside(axes, bounds(ink > 0.5) or around, rng)
+        sheet += (rng.uniform(0, 0.8, 3).astype(np.float32) * rng.random() - sheet) * cover[
+            ..., None
+        ]
 
     if rng.random() < 0.1:  # chalk on a board
         board = rng.uniform(0.03, 0.3) + rng.uniform(0, 0.12, 3)
@@ -128,8 +139,9 @@ def on_paper(ink: Array, fullness: float, rng: Rng, around: Box) -> Scene:
     return Scene(photograph(sheet, opacity, rng), ink)
 
 
-def _printed(sheet: Array, axes: paper.Axes, around: Box, opacity: float, rng: Rng) -> Array:
-    kind = rng.choice(list(_PAPERS), p=np.array(list(_PAPERS.values())) / 100)
+def _printed(
+    sheet: Array, kind: str, axes: paper.Axes, around: Box, opacity: float, rng: Rng
+) -> Array:
     colour = _PRINT_COLOURS[rng.integers(4)] if rng.random() < 0.85 else pen.ink_colour(rng)
     strength = min(log_uniform(rng, 0.15, 1.1), 2.2 * opacity, 1)
     if kind == "plain":
@@ -138,8 +150,9 @@ def _printed(sheet: Array, axes: paper.Axes, around: Box, opacity: float, rng: R
         sheet = _stained(
             sheet, paper.patterned(axes, rng) * opacity * rng.uniform(0.15, 0.6), colour
         )
-    if kind == "boxed":
-        marks, strength = paper.boxed(axes, around, rng), min(rng.uniform(0.4, 1.5), 1)
+    if kind in ("boxed", "numbered"):
+        boxed = paper.boxed if kind == "boxed" else things.numbered_box
+        marks, strength = boxed(axes, around, rng), min(rng.uniform(0.4, 1.5), 1)
         colour = colour * rng.choice([0.2, 1])
     elif kind in ("patterned", "comb"):
         marks = paper.comb(axes, around, rng) * (kind == "comb" or rng.random() < 0.4)

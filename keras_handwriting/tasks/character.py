@@ -15,7 +15,9 @@ from keras import layers
 from converters.parity import keras_logits
 from edge import Card, InputError
 from edge.imaging.arrays import Array
+from edge.layout.character import find_character
 from edge.recognition.classes import probabilities
+from edge.recognition.frames import frame_character
 from edge.runtime.card import Frame, InputKind
 from keras_handwriting import augmentation, losses, models
 from keras_handwriting.data import Examples
@@ -23,10 +25,13 @@ from keras_handwriting.data.batches import Batches
 from keras_handwriting.data.examples import in_natural_order, listed
 from keras_handwriting.data.input_kind import input_kind, pixel_shape
 from keras_handwriting.data.samples import Samples
+from keras_handwriting.models.modern import FEW_CLASSES
 from keras_handwriting.recipes import RECIPES, Recipe, default_epochs, fitted, modern, muon, showing
+from keras_handwriting.store import backbone
 from keras_handwriting.store.models import StoredModel
 from keras_handwriting.synthetic.glyphs import Rng
 from keras_handwriting.synthetic.noncharacters import noncharacters
+from keras_handwriting.synthetic.wear import binarised
 from keras_handwriting.tasks.augmenting import Augment, augmenter
 from keras_handwriting.tasks.heads import needs_new_head, with_new_head
 from keras_handwriting.tasks.mixing import Pool, mixed_batches, one_hot
@@ -37,11 +42,23 @@ from keras_handwriting.tasks.task import Task
 _SMOOTHED_TEMPERATURE = 0.75
 _FEWEST_REJECTS, _MOST_REJECTS = 1500, 6000
 _COMPARED_WITH_REJECTS = 6000
+_FEW_A_CLASS = 100  # images; with more, a few classes gain nothing from the backbone
+_BINARISED = (2000, 12_000)
 _REJECTED_SHARE, _REPLAYED_SHARE = Fraction(1, 9), Fraction(5, 8)  # of a batch
 log = logging.getLogger(__name__)
 
 _WITH_NEW_HEAD = modern("fine-tune", models.small_cnn, muon(0.004), default_epochs, 64)
 _ADAPTING = modern("fine-tune", models.small_cnn, muon(0.0002, 0), showing(20_000), 64)
+
+
+def _pretrained(recipe: Recipe) -> Recipe:
+    return replace(
+        recipe,
+        build=backbone.on_backbone,
+        optimizer=muon(0.003),
+        epochs=showing(50_000, 0.65),
+        binarised=0.15,
+    )
 
 
 class CharacterTask(Task):
@@ -53,11 +70,14 @@ class CharacterTask(Task):
         frame = Frame() if _input(train, kind) == "ink" else None
         shape = (frame.size, frame.size, 1) if frame else pixel_shape(train)
         recipe = recipe or RECIPES["resnet" if shape[2] == 3 else "default"]
+        is_new_alphabet = len(labels) > FEW_CLASSES or len(train) <= _FEW_A_CLASS * len(labels)
+        is_pretrained = frame is not None and recipe is RECIPES["default"] and is_new_alphabet
         recipe = fitted(recipe, len(train), len(labels))
+        recipe = _pretrained(recipe) if is_pretrained else recipe
         temperature = _SMOOTHED_TEMPERATURE if recipe.label_smoothing else 1.0
         card = Card(labels, frame=frame, rejects=frame is not None, temperature=temperature)
         _check_classes(train)
-        return Plan(recipe, card, shape)
+        return Plan(recipe, replace(card, credit=backbone.CREDIT * is_pretrained), shape)
 
     def plan_from(self, train: Examples, base: StoredModel, card: Card, new_head: bool) -> Plan:
         labels = in_natural_order(train.required_labels())
@@ -71,6 +91,23 @@ class CharacterTask(Task):
             len(card.labels),
         )
         return Plan(_ADAPTING, card, base.input_shape(), base)
+
+    def variants(self, plan: Plan, train: Examples, rng: Rng) -> Samples:
+        """Binarised before they are framed, since framing hides how coarse the pixels were."""
+        if not (plan.card.frame and plan.recipe.binarised):
+            return Samples([], [])
+        chosen = rng.permutation(len(train))[: _BINARISED[1]].tolist()
+        found = ((find_character(train.picture(index)), index) for index in chosen)
+        labels, copies = train.required_labels(), max(_BINARISED[0] // max(len(train), 200), 1)
+        return Samples.of(
+            (
+                frame_character(binarised(character.ink, rng), plan.card.frame)[..., None],
+                labels[index],
+            )
+            for character, index in found
+            if character
+            for _ in range(copies)
+        )
 
     def rejects(self, plan: Plan, train: Samples, replay: Samples, rng: Rng) -> list[Array]:
         if plan.card.frame is None:
@@ -94,6 +131,12 @@ class CharacterTask(Task):
             return Pool(np.stack(images), targets, count, augment)
 
         pools = [pool(material.train.tensors, list(material.train.labels), own)]
+        if variants := material.variants:
+            count = round(own * recipe.binarised)
+            pools = [
+                replace(pools[0], count=own - count),
+                pool(variants.tensors, list(variants.labels), count),
+            ]
         if rejected:
             pools.append(pool(rejects, [None] * len(rejects), rejected))
         if plan.base and replayed:
@@ -144,8 +187,9 @@ def _check_classes(examples: Examples) -> None:
             f"{examples.source}: every image has the label '{min(counts)}'; add a second class"
         )
     if lonely := [f"'{label}'" for label, count in counts.items() if count < 2]:
-        hint = "; for whole numbers or words use --from numbers or --recipe line" * (
-            len(lonely) > len(counts) / 2
+        hint = (
+            "; if the images show whole numbers or words, use --from numbers or --recipe line"
+            * (len(lonely) > len(counts) / 2)
         )
         raise InputError(
             f"{examples.source}: only one example of the class {listed(lonely, 5)}; add more or "

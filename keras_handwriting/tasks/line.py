@@ -1,7 +1,6 @@
 """A string an image, read with CTC from the line's framed ink. Spaces are not symbols."""
 
 import logging
-import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -13,6 +12,7 @@ import numpy as np
 from edge import Card, InputError, Reading
 from edge.imaging.arrays import Array
 from edge.recognition.beam import UNKNOWN
+from edge.recognition.direction import is_right_to_left
 from edge.recognition.frames import frame_line
 from edge.runtime.card import Frame, InputKind
 from keras_handwriting import losses
@@ -134,6 +134,11 @@ class LineTask(Task):
 
 def _symbols(examples: Examples) -> tuple[str, ...]:
     check_one_line_each(examples)
+    if any(map(is_right_to_left, examples.required_labels())):
+        raise InputError(
+            f"{examples.source}: has right-to-left labels, which a model of numbers cannot "
+            "learn; use --recipe line"
+        )
     return in_natural_order("".join(examples.required_labels()).replace(" ", ""))
 
 
@@ -143,10 +148,4 @@ def check_one_line_each(examples: Examples) -> None:
             raise InputError(
                 f"{examples.source}: the label of {examples.name(index)} has several lines, but "
                 "training takes one line an image; cut the page into lines"
-            )
-        if any(unicodedata.bidirectional(symbol) in ("R", "AL") for symbol in label):
-            raise InputError(
-                f"{examples.source}: the label of {examples.name(index)} is in a right-to-left "
-                "script, "
-                "but line models read only from left to right"
             )

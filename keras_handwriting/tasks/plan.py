@@ -1,6 +1,6 @@
 """What a run trains, and on what."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import keras
@@ -24,6 +24,8 @@ class Plan:
     seed: int = 0
     devices: Devices = field(default_factory=Devices)
     callbacks: Sequence[keras.callbacks.Callback] = ()
+    # The network that a checkpoint fits, if the base preset has changed since it was written.
+    blank_base: Callable[[tuple[int, ...], int], keras.Model] | None = None
 
     @property
     def batch_size(self) -> int:
@@ -44,3 +46,4 @@ class Material:
     noncharacters: list[Array] = field(default_factory=list)  # to train on
     held_noncharacters: list[Array] = field(default_factory=list)  # to calibrate on
     held_replay: Samples = field(default_factory=lambda: Samples([], []))  # shows what was kept
+    variants: Samples = field(default_factory=lambda: Samples([], []))  # of `train`

@@ -59,6 +59,10 @@ class Task(ABC):
         """The samples that can be trained on, with their indices in `examples`."""
         return samples_of(examples, plan.card, plan.shape)
 
+    def variants(self, plan: Plan, train: Examples, rng: Rng) -> Samples:
+        """The training images as other equipment would have given them."""
+        return Samples([], [])
+
     def replay(self, plan: Plan, base: StoredModel) -> Samples:
         """Samples that keep an adapted model from forgetting."""
         return base.replay(_REPLAYED)

@@ -9,6 +9,7 @@ from scipy.special import expit
 
 from edge import Card
 from edge.imaging.arrays import Array
+from edge.recognition.direction import reordered
 from edge.recognition.text import TextReader
 from edge.recognition.words import words_in
 from edge.runtime.card import CAUTIOUS_THRESHOLD, TextFormat
@@ -31,7 +32,7 @@ def with_word_confidence(
         found = reader.search(output)
         words = words_in(found, [0] * len(found))
         for word, is_right in zip(
-            words, words_right([one.text for one in words], label), strict=True
+            words, words_right([one.text for one in words], reordered(label)), strict=True
         ):
             if not word.is_unknown:
                 evidence.append(word.evidence)

@@ -43,9 +43,11 @@ def gather(plan: Plan, examples: Examples) -> Material:
         len(plan.card.labels),
     )
 
-    rejects = task.rejects(plan, train, replay, np.random.default_rng(plan.seed))
+    rng = np.random.default_rng(plan.seed)
+    rejects = task.rejects(plan, train, replay, rng)
+    variants = task.variants(plan, examples.take([kept[index] for index in parts[0]]), rng)
     cut = len(rejects) // 10
-    return Material(train, validation, replay, rejects[cut:], rejects[:cut], held_replay)
+    return Material(train, validation, replay, rejects[cut:], rejects[:cut], held_replay, variants)
 
 
 def _unseen_validation(

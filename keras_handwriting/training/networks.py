@@ -20,7 +20,9 @@ def starting_model(plan: Plan) -> keras.Model:
     if plan.base is None or plan.base.card is None:
         model = plan.recipe.build(plan.shape, plan.card.outputs)
         return without_softmax(with_input(model, plan.shape))
-    return task_of(plan.card).carry_over(plan, plan.base.load_keras(), plan.base.card)
+    card = plan.base.card
+    base = plan.blank_base(plan.shape, card.outputs) if plan.blank_base else plan.base.load_keras()
+    return task_of(plan.card).carry_over(plan, base, card)
 
 
 def with_input(model: keras.Model, shape: tuple[int, ...]) -> keras.Model:

@@ -11,34 +11,37 @@ from typing import Any, NamedTuple
 import keras
 
 from converters import tflite
-from edge import InputError
+from edge import InputError, Recognizer
 from edge.outputs.files import replacing
 from edge.recognition.reader import Prepared
 from edge.runtime.card import InputKind
 from keras_handwriting import devices
-from keras_handwriting.data import DataSource, load
+from keras_handwriting.data import DataSource
 from keras_handwriting.data.loading import PathLike
 from keras_handwriting.data.samples import Samples, prepare_all
-from keras_handwriting.data.unreadable import without_unreadable
-from keras_handwriting.metrics import measure
+from keras_handwriting.metrics import Evaluation, measure
 from keras_handwriting.recipes import Recipe
 from keras_handwriting.report.page import write_report
 from keras_handwriting.store import runs
 from keras_handwriting.store.copies import copy_weights
-from keras_handwriting.store.models import ModelSource, find_model
+from keras_handwriting.store.models import ModelSource
 from keras_handwriting.store.runs import Run
-from keras_handwriting.store.settings import check_unchanged, digest_of, resumed_options, storable
-from keras_handwriting.tasks import reads_lines
+from keras_handwriting.store.settings import (
+    VERSION,
+    check_unchanged,
+    digest_of,
+    resumed_options,
+    storable,
+)
 from keras_handwriting.tasks.plan import Material, Plan
 from keras_handwriting.training.calibration import calibrated, calibration_note
 from keras_handwriting.training.chance import shortfall
+from keras_handwriting.training.choosing import chosen_by
 from keras_handwriting.training.course import train_model
 from keras_handwriting.training.familiarity import with_familiar
 from keras_handwriting.training.loop import Epoch
 from keras_handwriting.training.material import gather
 from keras_handwriting.training.networks import with_input
-from keras_handwriting.training.own_model import with_model
-from keras_handwriting.training.planning import make_plan
 from keras_handwriting.workflows.checks import RANGE_SAMPLES, check_on
 
 _STORED_SAMPLES = 3000
@@ -69,6 +72,7 @@ def fit(
     distribute: bool = False,
     model: keras.Model | None = None,
     callbacks: Sequence[keras.callbacks.Callback] | None = None,
+    text: PathLike | None = None,
 ) -> Run:
     """Train, calibrate, export and report, as the `train` command does.
 
@@ -79,12 +83,13 @@ def fit(
     and `rename` are those of `kh.data.load`. With `resume`, options left out keep their old values.
     With `distribute` across hosts, every process returns the run that the first one wrote.
     `model` is a network of your own, which takes the recipe's place and ends up trained. Keras
-    `callbacks` are called as by `model.fit`.
+    `callbacks` are called as by `model.fit`. `text` is a file whose words are composed from
+    single letters, for the recipe "line".
     """
     arguments = {
         "data": data, "test": test, "recipe": recipe, "base": base, "new_head": new_head or None,
         "input": input, "epochs": epochs, "seed": seed, "labels": labels, "rename": rename,
-        "model": model,
+        "model": model, "text": text,
     }  # fmt: skip
     given: dict[str, Any] = {key: value for key, value in arguments.items() if value is not None}
     team = devices.choose(distribute)
@@ -101,7 +106,12 @@ def fit(
     if len(set(team.gather(f"{digest} {plan.recipe.name} {plan.epochs} {plan.seed}".encode()))) > 1:
         raise InputError("the processes differ in their data or options; give each the same")
 
-    settings = {"options": storable(options), "backend": keras.backend.backend(), "data": digest}
+    settings = {
+        "options": storable(options),
+        "backend": keras.backend.backend(),
+        "data": digest,
+        "version": VERSION,
+    }
     with ExitStack() as claim:
         with team.together():
             if team.is_first_process:
@@ -148,18 +158,7 @@ def _train_and_deliver(
 
 def _prepare(options: dict[str, Any]) -> tuple[str, Plan, Material, TestSplit | None]:
     """The data's name, and all that training needs. Bad input shows here, before any is written."""
-    if options.get("epochs", 1) < 1 or not 0 <= options["seed"] < 2**32:
-        raise InputError("--epochs must be at least 1, and --seed from 0 to 4294967295")
-    stored = find_model(options["base"]) if "base" in options else None
-    lines = reads_lines(stored.card if stored else None, options.get("recipe"))
-    others = map(options.get, ("test", "labels", "rename"))
-    dataset = without_unreadable(load(options["data"], *others, lines=lines))
-    plan = make_plan(
-        dataset, options.get("recipe"), stored, "new_head" in options, options.get("input")
-    )
-    if "model" in options:
-        plan = with_model(plan, options["model"])
-    plan = replace(plan, epochs=options.get("epochs"), seed=options["seed"])
+    dataset, plan = chosen_by(options)
     material = gather(plan, dataset.train)
     test_split = None
     if dataset.test and (dataset.test.labels or "test" in options):
@@ -183,28 +182,34 @@ def deliver(
 ) -> None:
     """Fill the run's folder. The test split is only measured, after everything is decided."""
     validation, kept = material.validation, material.held_replay
-    card = calibrated(model, plan.card, validation, material.held_noncharacters)
     typical = material.train.spread(_STORED_SAMPLES) + material.replay.spread(_STORED_SAMPLES)
-    card = with_familiar(card, typical)
-    with replacing(run.keras_file) as scratch:
-        model.save(scratch)
-    run.write("card.json", card.to_json())
-    run.write_samples(train=typical, validation=(validation or kept).spread(_STORED_SAMPLES))
-
-    log.info("Exporting to int8 and checking the file")
-    own = validation or material.train
-    split = "test" if test else "validation" if validation else "training"
-    images, labels, names = test or TestSplit(own.prepared(), own.labels)
-    floats = measure(card, images, labels, model, None, names)
     rejects = material.noncharacters[: RANGE_SAMPLES // 10]
     ranges = Samples(rejects, [""] * len(rejects)) + typical
-    # A few validation images would not show a loss on the labels that a base model knew.
-    checked = validation + material.replay.spread(_CHECKED_REPLAY)
-    check = check_on(card, ranges, checked, split, floats.with_int8)
-    try:
-        card = tflite.write(model, card, check, run.tflite_file)
-    except InputError as error:
-        raise type(error)(f"{run.path}: {error}; model.keras is kept") from error
+    log.info("Exporting to int8 and checking the file")
+    with tflite.converting(model, ranges.stacked(RANGE_SAMPLES)) as converted:
+        card = calibrated(model, plan.card, validation, material.held_noncharacters)
+        card = with_familiar(card, typical)
+        with replacing(run.keras_file) as scratch:
+            model.save(scratch)
+        run.write("card.json", card.to_json())
+        run.write_samples(train=typical, validation=(validation or kept).spread(_STORED_SAMPLES))
+
+        own = validation or material.train
+        split = "test" if test else "validation" if validation else "training"
+        images, labels, names = test or TestSplit(own.prepared(), own.labels)
+        evaluation = measure(card, images, labels, model, None, names)
+
+        def in_int8(recognizer: Recognizer) -> Evaluation:
+            nonlocal evaluation
+            return (evaluation := evaluation.with_int8(recognizer))
+
+        # A few validation images would not show a loss on the labels that a base model knew.
+        checked = validation + material.replay.spread(_CHECKED_REPLAY)
+        check = check_on(card, ranges, checked, split, in_int8)
+        try:
+            card = tflite.write(model, card, check, run.tflite_file, converted())
+        except InputError as error:
+            raise type(error)(f"{run.path}: {error}; model.keras is kept") from error
     run.write("card.json", card.to_json())
 
     metrics = card.accuracy | {
@@ -220,6 +225,5 @@ def deliver(
     if kept:
         replayed = measure(card, kept.prepared(), kept.labels, None, run.recognizer())
         metrics["replayed"] = {"count": len(kept), "accuracy": replayed.accuracy}
-    evaluation = floats.with_int8(run.recognizer())
     write_report(run.report_file, run.path.resolve().name, evaluation, metrics, material.train)
     run.finish(metrics)

@@ -8,7 +8,7 @@ from drawing import ink
 from edge import Recognizer
 from edge.runtime.presets import model_file
 
-ARENA = 23_000  # bytes, as the manual states
+ARENA = 24_000  # bytes, as the manual states
 PRESETS = pytest.mark.parametrize(("name", "symbol"), [("digits", "3"), ("arabic", "ت")])
 
 

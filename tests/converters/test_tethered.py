@@ -19,7 +19,8 @@ def fail(folder, cause):
 PARENT = """
 import pathlib
 from converters import tethered
-tethered.call("jobs:linger", pathlib.Path("scratch"), ["alive"], {})
+with tethered.started("jobs:linger", pathlib.Path("scratch"), ["alive"], {}) as outcome:
+    outcome()
 """
 
 
@@ -39,4 +40,5 @@ def test_a_kill_ends_the_other_process_and_removes_its_folder(tmp_path, kill):
 def test_a_failure_gives_its_cause(tmp_path, monkeypatch):
     (tmp_path / "jobs.py").write_text(JOBS)
     monkeypatch.syspath_prepend(tmp_path)
-    assert tethered.call("jobs:fail", tmp_path, ["why"], {}).endswith("ValueError: why")
+    with tethered.started("jobs:fail", tmp_path, ["why"], {}) as outcome:
+        assert outcome().endswith("ValueError: why")

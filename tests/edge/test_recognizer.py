@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 from drawing import ink, mnist, photo
-from PIL import ImageChops, ImageOps
+from PIL import Image, ImageChops, ImageDraw, ImageOps
 
 from edge import Card, InputError, Recognizer
 from edge.runtime.card import with_card
@@ -55,6 +55,30 @@ def test_other_marks_are_not_accepted(digits, mark, paper):
 def test_several_characters_are_refused_without_a_word_of_options(digits, text):
     reading = digits.read(photo(ink(text, pitch=0.75)))
     assert (reading.reason, reading.reason_code) == ("several characters", "several_characters")
+
+
+@pytest.mark.parametrize("at", [(100, 150), (-45, 60)])
+@pytest.mark.parametrize("paper", [None, "plain"])
+def test_a_digit_that_the_edge_cuts_is_refused(digits, at, paper):
+    mask = ink("3", canvas=(300, 220), at=at)
+    assert digits.read(photo(mask, paper) if paper else mask).reason_code == "cut_off"
+
+
+def test_a_tight_crop_is_not_cut_off(digits):
+    reading = digits.read((mask := ink("3")).crop(mask.getbbox()))
+    assert (reading.text, reading.accepted) == ("3", True)
+
+
+def test_a_staple_is_not_a_one(digits):
+    mask = Image.new("L", (320, 240))
+    ImageDraw.Draw(mask).line((150, 100, 156, 140), 255, 3)
+    assert digits.read(photo(mask, "plain")).reason_code == "too_small"
+
+
+def test_a_square_letter_is_ink_and_not_a_printed_box(digits):
+    mask = Image.new("L", (120, 120))
+    ImageDraw.Draw(mask).line([(20, 22), (99, 20), (97, 98), (22, 100), (20, 22)], 255, 8)
+    assert np.allclose(digits.read(mask).box, mask.getbbox(), atol=3)
 
 
 @pytest.mark.parametrize("text", ["14", "40", "10", "71"])

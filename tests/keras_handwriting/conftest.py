@@ -1,3 +1,5 @@
+import logging
+
 import pytest
 from drawing import python
 
@@ -22,3 +24,11 @@ def command(tmp_path, monkeypatch, capsys):
         return main(list(map(str, arguments))), *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture
+def messages(caplog):
+    log = logging.getLogger("keras_handwriting")
+    log.handlers, log.propagate = [], True
+    caplog.set_level(logging.INFO, log.name)
+    return caplog

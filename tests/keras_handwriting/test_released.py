@@ -4,15 +4,20 @@ import inspect
 import json
 import operator
 import re
+from dataclasses import replace
 
 import keras
 import numpy as np
 import pytest
-from drawing import python
+from drawing import mnist, python
 from released import RELEASED, SYMBOLS, copy_of, digits, lines, small_recipe
 
 import keras_handwriting as kh
 from keras_handwriting.cli import main
+from keras_handwriting.store.settings import check_unchanged, resumed_options
+from keras_handwriting.training.choosing import chosen_by
+from keras_handwriting.training.course import train_model
+from keras_handwriting.training.material import gather
 
 NAMES = """
     Run from_preset frame recipes.Recipe losses.crossentropy_with_none losses.ctc
@@ -105,6 +110,35 @@ def test_a_released_run_is_resumed(tmp_path):
     run = kh.fit(digits(330), recipe=small_recipe(), out=path, resume=True)
     assert (run.metrics["history"][:18], len(run.metrics["history"])) == (before, 20)
     assert run.metrics["int8_accuracy"] > 0.8
+
+
+@pytest.mark.parametrize(("base", "widths"), [("digits", (32, 56, 80)), (None, (24, 48, 64))])
+def test_a_released_run_of_ink_is_resumed_on_the_network_that_it_had(base, widths, tmp_path):
+    """Its checkpoint is too large to keep, so this writes one as that version did."""
+    model = kh.models.small_cnn((32, 32, 1), 10, widths)
+    for layer in model.layers:
+        layer.trainable = not (base and isinstance(layer, keras.layers.BatchNormalization))
+    (optimizer := kh.recipes.muon(0.006)(100)).build(model.trainable_variables)
+    state = [variable.numpy() for variable in (*model.variables, *optimizer.variables)]
+    np.savez(
+        tmp_path / "checkpoint.npz",
+        *state,
+        history=json.dumps(
+            [first := {"loss": 9, "accuracy": 0, "val_accuracy": 0, "val_loss": 9, "seconds": 1}]
+        ),
+    )
+    options = {"data": "(given in Python)", "seed": 0, "epochs": 40} | (
+        {"base": base} if base else {}
+    )
+    settings = {"options": options, "backend": keras.backend.backend(), "data": "0" * 64}
+    (tmp_path / "settings.json").write_text(json.dumps(settings))
+    options = resumed_options(kh.Run(tmp_path), {"data": tuple(part[:200] for part in mnist())})
+    dataset, plan = chosen_by(options)
+    trained, history = train_model(
+        replace(plan, epochs=2), gather(plan, dataset.train), tmp_path / "checkpoint.npz"
+    )
+    assert (trained.count_params(), history[0], len(history)) == (model.count_params(), first, 2)
+    check_unchanged(kh.Run(tmp_path), settings | {"data": "1" * 64})
 
 
 def test_predict_keeps_its_columns(command, tmp_path):

@@ -3,6 +3,7 @@
 import gzip
 import subprocess
 import sys
+import zipfile
 from functools import cache
 from pathlib import Path
 
@@ -120,6 +121,14 @@ def mnist(split="t10k"):
     return np.frombuffer(images, np.uint8, offset=16).reshape(-1, 28, 28), np.frombuffer(
         labels, np.uint8, offset=8
     )
+
+
+def write_omniglot(folder):
+    folder.mkdir()
+    with zipfile.ZipFile(folder / "strokes_background_small1.zip", "w") as archive:
+        for number, symbol in enumerate("#ت"):
+            paths = ("\n".join(f"{100 * x},{-100 * y},0" for x, y in one) for one in SHAPES[symbol])
+            archive.writestr(f"Latin/character{number}/1.txt", "START\n" + "\nBREAK\n".join(paths))
 
 
 def golden_inks():

@@ -19,6 +19,10 @@ _FAINT_MARK = 0.25  # a piece this long is a mark of some kind, however faint
 _LEGIBLE = 3.5  # times the paper's darkness; of fainter writing, a part may be lost
 
 
+def _bare_paper() -> Image.Image:
+    return Image.new("L", (1, 1), 255)
+
+
 @dataclass(frozen=True)
 class Entry:
     """`box` is on the flat sheet. With no `ink` and no `fault`, it is surely empty."""
@@ -27,10 +31,17 @@ class Entry:
     ink: Box | None = None
     fault: ReasonCode | None = None
     cut: Callable[[], list[Image.Image]] = list
+    cut_whole: Callable[[], Image.Image] = _bare_paper
+    strength: float = 0.0  # of its ink, in times the paper's darkness
 
     @cached_property
     def lines(self) -> list[Image.Image]:
         return self.cut()
+
+    @cached_property
+    def whole(self) -> Image.Image:
+        """As one character, whose dots and parts may stand above each other."""
+        return self.cut_whole()
 
 
 def entry_of(
@@ -54,4 +65,6 @@ def entry_of(
         writing.box_of(main),
         fault,
         lambda: writing.crops(main, rest, _LOWEST_CROP * room, dividers),
+        lambda: writing.character(pieces[is_main | writing.is_ink[pieces]]),
+        float(boldest),
     )

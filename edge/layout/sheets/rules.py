@@ -182,7 +182,7 @@ def _even_within(rules: Rules, along: Array, across: Array) -> Array:
 
 
 def _without_faint(rules: Rules, both: tuple[Rules, Rules]) -> Rules:
-    """Also without a notebook's ruling, which is paler than a table in ink and runs on beyond it."""
+    """Also without a notebook's ruling, which is paler than a table in ink and runs beyond it."""
     lengths = np.diff(rules.spans)[:, 0]
     is_bold = (rules.darkness > _PALE_SHARE * max(map(_third_darkest, both))) & (lengths > _BEND)
     if np.count_nonzero(is_bold) >= 3:

@@ -121,6 +121,11 @@ class Writing:
             for line in np.unique(lines)
         ]
 
+    def character(self, pieces: Array) -> Image.Image:
+        box, ink = self._alone(pieces)
+        ink = cv2.subtract(ink, np.full_like(ink, ink.max() // 8))  # a crisp edge needs no finder
+        return _on_paper(np.pad(ink, box.side // 4))
+
     def _crop(
         self, pieces: Array, specks: Array, lowest: float, dividers: Sequence[float]
     ) -> Image.Image:
@@ -130,10 +135,7 @@ class Writing:
         is_near = ((low < self.middles[specks]) & (self.middles[specks] < high)).all(axis=1)
         is_near &= self.middles[specks, 0] < box.right  # a point after the end says nothing
         pieces = np.append(pieces, specks[is_near])
-        box = self.box_of(pieces).grown(2, self.ink.shape[::-1])
-        is_own = np.zeros(len(self.areas) + 1, np.uint8)
-        is_own[pieces + 1] = 1
-        ink = self.ink[box.slices] * cv2.dilate(is_own.take(self.labels[box.slices]), kernel(5, 5))
+        box, ink = self._alone(pieces)
         # A watermark may cling to the writing, but does not set its height.
         bold = np.flatnonzero(ink.max(axis=1) > _BOLD_ROW * ink.max())
         if lowest <= np.ptp(bold) < 0.7 * height:
@@ -149,7 +151,19 @@ class Writing:
         ink = cv2.resize(
             ink, size, interpolation=cv2.INTER_AREA if len(ink) > size[1] else cv2.INTER_CUBIC
         )
-        return Image.fromarray(255 - cv2.convertScaleAbs(ink, alpha=220 / max(int(ink.max()), 1)))
+        return _on_paper(ink)
+
+    def _alone(self, pieces: Array) -> tuple[Box, Array]:
+        box = self.box_of(pieces).grown(2, self.ink.shape[::-1])
+        is_own = np.zeros(len(self.areas) + 1, np.uint8)
+        is_own[pieces + 1] = 1
+        return box, self.ink[box.slices] * cv2.dilate(
+            is_own.take(self.labels[box.slices]), kernel(5, 5)
+        )
+
+
+def _on_paper(ink: Array) -> Image.Image:
+    return Image.fromarray(255 - cv2.convertScaleAbs(ink, alpha=220 / max(int(ink.max()), 1)))
 
 
 def _closed_up(ink: Array, dividers: Array) -> Array:

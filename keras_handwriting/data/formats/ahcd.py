@@ -11,7 +11,7 @@ from keras_handwriting.data.examples import Examples
 LETTERS = "ابتثجحخدذرزسشصضطظعغفقكلمنهوي"
 ZIP_NAME = "Arabic Handwritten Characters Dataset CSV.zip"
 IMAGES_NAME = re.compile(r"csv(Train|Test)Images[ _]\d+x1024\.csv$")
-CREDIT = "AHCD by Ahmed El-Sawy, Mohamed Loey and Hazem El-Bakry"
+CREDIT = "AHCD by Ahmed El-Sawy, Mohamed Loey and Hazem El-Bakry (no licence stated)"
 _ROWS_PER_WRITER = {13_440: 224, 3_360: 56}
 
 

@@ -12,6 +12,7 @@ import numpy as np
 from PIL import Image
 
 from edge.imaging.arrays import Array
+from edge.recognition.direction import reordered
 from edge.recognition.grey_frame import darkness, frame_crop
 from edge.runtime.card import TextFormat
 from keras_handwriting.synthetic.glyphs import Rng
@@ -78,7 +79,7 @@ def strip_batches(
             while len(waiting) < _WAITING:
                 line = weighted(rng, sources)(rng)
                 if len(line.label) <= room:
-                    waiting.append((darkness(photo_of(line, rng), height), line.label))
+                    waiting.append((darkness(photo_of(line, rng), height), reordered(line.label)))
             text = _pack(strip[..., 0], waiting, room, rng)
             target[: len(text)] = [columns.get(symbol, len(columns)) for symbol in text]
         yield strips, targets

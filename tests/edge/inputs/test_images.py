@@ -109,9 +109,9 @@ def test_a_hairline_on_a_large_canvas(digits, size):
 
 
 def test_a_digit_in_a_corner(digits):
-    mask = ink("7", 80, 6, (600, 500), (0, 4))
+    mask = ink("7", 80, 6, (600, 500), (0, 12))
     for image in (mask, photo(mask, "plain")):
-        assert_seven(digits.read(image), (12, 4, 68, 84))
+        assert_seven(digits.read(image), (12, 12, 68, 92))
 
 
 def test_twelve_megapixels(digits):

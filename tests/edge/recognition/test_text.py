@@ -128,3 +128,11 @@ def test_the_grey_frame_is_free_of_light_shadow_and_polarity():
         crop = dark_on_light(Image.fromarray(pixels.astype(np.uint8)))
         frame = frame_crop(crop, TextFormat())[..., 0]
         np.testing.assert_allclose(frame, np.pad(255 * ink, ((0, 0), (24, 24))), atol=3)
+
+
+def test_a_right_to_left_line_and_its_words_come_as_they_are_typed():
+    card = replace(CARD, labels=tuple(" 017Oאבl"))
+    (line,) = read(*"ab 17 bb", card=card, pattern="בב 17 בא").lines
+    assert (line.text, line.accepted) == ("בב 17 בא", True)
+    assert [word.text for word in line.words] == line.text.split()
+    assert line.words[0].box.left > line.words[2].box.left

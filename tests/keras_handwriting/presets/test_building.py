@@ -6,7 +6,7 @@ import zipfile
 
 import numpy as np
 import pytest
-from drawing import SHAPES, mnist
+from drawing import mnist, write_omniglot
 from PIL import Image
 
 import keras_handwriting as kh
@@ -40,12 +40,12 @@ def write_hijja(path, letters):
             archive.addfile(entry, io.BytesIO(file.getvalue()))
 
 
-def write_omniglot(folder):
-    folder.mkdir()
-    with zipfile.ZipFile(folder / "strokes_background_small1.zip", "w") as archive:
-        for number, symbol in enumerate("#ت"):
-            paths = ("\n".join(f"{100 * x},{-100 * y},0" for x, y in one) for one in SHAPES[symbol])
-            archive.writestr(f"Latin/character{number}/1.txt", "START\n" + "\nBREAK\n".join(paths))
+def write_characters(path, images, labels):
+    path.parent.mkdir(exist_ok=True)
+    with zipfile.ZipFile(path, "w") as archive:
+        for index, (image, label) in enumerate(zip(images, labels, strict=True)):
+            with archive.open(f"{label}/{index}.png", "w") as file:
+                Image.fromarray(image).save(file, "PNG")
 
 
 @pytest.fixture(scope="module")
@@ -60,6 +60,11 @@ def data(tmp_path_factory):
     write_ahcd(folder / "ahcd", letters)
     write_hijja(folder / "hijja.tar.xz", letters)
     write_omniglot(folder / "omniglot")
+    for name in ("swiss-digits", "symbols", "capitals", "signs"):
+        names = [*labels[in_turn[:59]], "+" if name == "symbols" else 0]
+        write_characters(folder / "characters" / f"{name}.zip", 255 - images[in_turn[:60]], names)
+    boxes = [checkbox(bool(index % 2), rng)[0] for index in range(20)]
+    write_characters(folder / "characters" / "checkboxes.zip", boxes, ["empty", "marked"] * 10)
     return folder
 
 
@@ -81,14 +86,8 @@ def test_the_finder_is_built_like_the_shipped_one(data, tmp_path):
     assert (built.input_shape, built(tile).shape) == (tile.shape, shipped(tile).shape)
 
 
-def test_the_checkbox_network_is_built_like_the_shipped_one(tmp_path):
-    rng, folder = np.random.default_rng(0), tmp_path / "characters"
-    folder.mkdir()
-    with zipfile.ZipFile(folder / "checkboxes.zip", "w") as archive:
-        for index in range(20):
-            with archive.open(f"{('empty', 'marked')[index % 2]}/{index}.png", "w") as file:
-                Image.fromarray(checkbox(bool(index % 2), rng)[0]).save(file, "PNG")
-    rebuild("checkbox", tmp_path, tmp_path / "run", install=False, share=TOY)
-    files = (tmp_path / "run" / "model.tflite", MODELS / "checkbox.tflite")
+def test_the_checkbox_network_is_built_like_the_shipped_one(data, tmp_path):
+    rebuild("checkbox", data, tmp_path, install=False, share=TOY)
+    files = (tmp_path / "model.tflite", MODELS / "checkbox.tflite")
     built, shipped = (Network(file.read_bytes(), file.name) for file in files)
     assert (built.input_shape, built.output_size) == (shipped.input_shape, shipped.output_size)

@@ -5,10 +5,11 @@ import shutil
 import zipfile
 from pathlib import Path
 
+import keras
 import matplotlib
 import numpy as np
 import pytest
-from drawing import mnist
+from drawing import mnist, write_omniglot
 from PIL import Image
 
 import keras_handwriting as kh
@@ -19,6 +20,7 @@ from edge.runtime.interpreter import Network
 from keras_handwriting.presets import stages, text_sources
 from keras_handwriting.presets.__main__ import rebuild
 from keras_handwriting.store import replay
+from keras_handwriting.store.backbone import BACKBONE_FILE
 from keras_handwriting.synthetic.writing.pen_hand import PenHand
 
 SENTENCES = ["the quick brown fox jumps", "over the lazy dog again", "Tom has 25 books."]
@@ -99,3 +101,12 @@ def test_the_page_network_is_built_for_pictures_of_any_size(data, tmp_path, monk
     sizes = maps.page_maps(Picture(Image.new("L", (401, 150), 200)))
     assert [one.core.shape for one in sizes] == [(38, 101), (13, 34), (5, 12)]
     assert file.stat().st_size <= 500_000
+
+
+def test_the_backbone_is_built_like_the_shipped_one(data, tmp_path):
+    write_omniglot(data / "omniglot")
+    rebuild("backbone", data, tmp_path / "run", install=False, share=0.004)
+    files = (tmp_path / "run/model.keras", BACKBONE_FILE)
+    built, shipped = map(keras.saving.load_model, files)
+    assert [one.shape for one in built.weights] == [one.shape for one in shipped.weights]
+    assert np.isfinite(built.predict(kh.frame(mnist()[0][:4]), verbose=0)).all()

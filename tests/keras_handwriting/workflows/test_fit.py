@@ -30,14 +30,6 @@ def weights(path):
     return keras.saving.load_model(path).get_weights()
 
 
-@pytest.fixture
-def messages(caplog):
-    log = logging.getLogger("keras_handwriting")
-    log.handlers, log.propagate = [], True
-    caplog.set_level(logging.INFO, log.name)
-    return caplog
-
-
 @pytest.mark.parametrize(
     "name", ["mlp", "convnet", "lenet", "batchnorm-cnn", "cifar-cnn", "resnet"]
 )
@@ -185,7 +177,9 @@ def test_the_line_recipe_learns_from_scratch():
         (["a", "a", "b", "b", "c"], {}, "only one example of the class 'c'"),
         (["a"] * 5, {}, "add a second class"),
         (["a", "a", "b", "b"], {"test": (digits(1)[0], ["z"])}, "does not know: z"),
-        (["12", "باب"], {"recipe": "line"}, "right-to-left"),
+        (["12", "باب"], {"base": "numbers"}, "right-to-left.*--recipe line"),
+        (["alpha"] * 3 + ["delta"] * 3, {"recipe": "line"}, "--rename"),
+        (["a", "a", "b", "b"], {"text": "words.txt"}, "--text goes with --recipe line"),
         (["1", "1", "2", "2"], {"base": "digits", "recipe": "mlp"}, "leave out --recipe"),
     ],
 )

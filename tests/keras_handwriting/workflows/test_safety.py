@@ -11,7 +11,6 @@ from PIL import Image
 import keras_handwriting as kh
 from edge import InputError, ReasonCode
 from keras_handwriting.store import runs
-from keras_handwriting.workflows import fit as fitting
 
 IMAGES, LABELS = mnist("train")
 HUNDRED = np.concatenate([np.flatnonzero(digit == LABELS)[:10] for digit in range(10)])
@@ -90,7 +89,7 @@ def test_a_run_that_finished_while_the_data_was_read_is_kept(tmp_path, monkeypat
         (tmp_path / "metrics.json").write_text("theirs")
         return kh.data.load(*arguments, **options)
 
-    monkeypatch.setattr(fitting, "load", overtaken)
+    monkeypatch.setattr("keras_handwriting.training.choosing.load", overtaken)
     with pytest.raises(InputError, match="already holds a finished run"):
         kh.fit(DATA, input="pixels", out=tmp_path)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["theirs"]
