@@ -16,6 +16,7 @@ from edge.imaging.arrays import Array
 from edge.imaging.picture import Picture
 from edge.inputs.images import page_areas, page_name, pages
 from edge.layout.sheets.alignment import Features
+from edge.layout.sheets.entries import Entry
 from edge.layout.sheets.flat import at_area
 from edge.layout.sheets.reference import Reference
 from edge.results import ReasonCode
@@ -27,7 +28,9 @@ from keras_handwriting.data.sheets.pages import COLUMNS, SheetPage
 _SMALLEST_PAGE = 400_000  # pixels
 _TRIED_FILES = 4
 _AREAS = (2_000_000, 5_000_000, 900_000)  # pixels, in which the code is looked for in turn
-_FAINTEST = 0.25  # of the page's usual ink; what is fainter is a smudge or a shadow's edge
+_FAINTEST = 0.25  # of the page's boldest ink; what is fainter is a smudge or a shadow's edge
+_SPRAWL = 1.4  # of a box's side; larger ink is not one character
+_MOST_SPRAWLING = 0.15  # of a page's boxes; with more, grain or print is being taken for ink
 log = logging.getLogger(__name__)
 
 
@@ -126,18 +129,27 @@ def _boxes(picture: Picture, page: SheetPage) -> list[tuple[Array, Shape] | str]
     flat, boxes = reference.laid_over(picture, fit), list[tuple[Array, Shape] | str]()
     located = [(slot, *slot.located(flat, fit)) for slot in reference.slots]
     entries = [(slot.entry(flat, box), fault) for slot, box, fault in located]
-    faintest = _FAINTEST * np.median([one.strength for one, _ in entries if one.ink] or 0)
+    if np.mean([_sprawls(entry) for entry, _ in entries]) > _MOST_SPRAWLING:
+        return None
+    # Not the median, since most boxes may hold nothing but the photo's grain.
+    faintest = _FAINTEST * min(sorted(entry.strength for entry, _ in entries)[-2:])
     for entry, fault in entries:
         if fault:
             boxes.append("hidden")
         elif entry.fault == ReasonCode.TOO_FAINT or (entry.ink and entry.strength < faintest):
             boxes.append("too faint")
+        elif _sprawls(entry):
+            boxes.append("overrun")
         elif entry.ink is None:
             boxes.append("struck out" if entry.fault else "empty")
         else:
             image = np.asarray(entry.whole)
             boxes.append((image, Shape.of(image, entry.ink.side / entry.box.side)))
     return boxes
+
+
+def _sprawls(entry: Entry) -> bool:
+    return entry.ink is not None and entry.ink.side > _SPRAWL * entry.box.side
 
 
 def _report(

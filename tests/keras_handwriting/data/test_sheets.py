@@ -55,6 +55,7 @@ def test_photos_of_sheets_are_labelled_examples_by_writer(command, tmp_path, mes
     assert "left out 1 pages whose code or boxes were not found: IMG_99.jpg" in messages.text
     assert examples.writers == ["IMG_01.jpg"] * 46 + ["IMG_11.jpg"] * 46
     assert "IMG_01.jpg, row 3, box 1" not in examples.names
+    assert not [name for name in examples.names if int(name[-1]) > 4]  # the empty boxes
     digits = Recognizer("digits")
     read = [digits.read(image).text for image in examples.images]
     assert np.mean(np.array(read) == [str(digit_of(label)) for label in examples.labels]) > 0.95
