@@ -1,7 +1,6 @@
 """Training material for the presets that read one character."""
 
 import logging
-from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -29,7 +28,6 @@ from keras_handwriting.store.backbone import on_backbone
 from keras_handwriting.synthetic import glyphs, scenes
 from keras_handwriting.synthetic.glyphs import Rng
 from keras_handwriting.synthetic.noncharacters import noncharacters
-from keras_handwriting.synthetic.wear import binarised
 from keras_handwriting.tasks.plan import Material
 
 RECIPE = replace(RECIPES["default"], build=on_backbone, optimizer=muon(0.003), batch_size=128)
@@ -37,11 +35,11 @@ log = logging.getLogger(__name__)
 
 
 def framed_split(examples: Examples, card: Card) -> tuple[Samples, Samples]:
-    train, validation = _parts(examples)
+    train, validation = training_parts(examples)
     return samples_of(train, card, SHAPE)[0], samples_of(validation, card, SHAPE)[0]
 
 
-def _parts(examples: Examples) -> tuple[Examples, Examples]:
+def training_parts(examples: Examples) -> tuple[Examples, Examples]:
     train, validation = split_validation(examples.required_labels(), examples.writers, 0.05, seed=0)
     return examples.take(train), examples.take(validation)
 
@@ -81,20 +79,6 @@ def omniglot_frames(sources: Sources, rng: Rng) -> dict[str, list[Array]]:
         name: [framed(glyphs.distorted(path, rng), rng) for path in paths * 2]
         for name, paths in sources.omniglot.items()
     }
-
-
-def binarised_copies(inks: Iterable[tuple[Array, str]], rng: Rng) -> Samples:
-    return Samples.of(
-        (frame_character(binarised(ink, rng), FRAME)[..., None], label) for ink, label in inks
-    )
-
-
-def inks_of(examples: Examples, count: int, rng: Rng) -> Iterator[tuple[Array, str]]:
-    """Of a random choice from the training part."""
-    train = _parts(examples)[0]
-    for index in rng.permutation(len(train))[:count].tolist():
-        if found := find_character(train.picture(index)):
-            yield found.ink, train.required_labels()[index]
 
 
 def with_rejects(

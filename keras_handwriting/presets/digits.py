@@ -9,16 +9,23 @@ from keras_handwriting.data.samples import Samples, samples_of
 from keras_handwriting.data.splits import balanced
 from keras_handwriting.presets.characters import (
     RECIPE,
-    binarised_copies,
     by_label,
     framed_split,
-    inks_of,
     omniglot_frames,
     photographed,
     traced_writer,
+    training_parts,
     with_rejects,
 )
-from keras_handwriting.presets.parts import DIGITS, SHAPE, Writer, drawn, generated, preset_card
+from keras_handwriting.presets.parts import (
+    DIGITS,
+    FRAME,
+    SHAPE,
+    Writer,
+    drawn,
+    generated,
+    preset_card,
+)
 from keras_handwriting.presets.size import Size
 from keras_handwriting.presets.sources import OMNIGLOT_CREDIT, Sources
 from keras_handwriting.store import backbone
@@ -26,6 +33,7 @@ from keras_handwriting.store.runs import Run
 from keras_handwriting.synthetic import arabic_shapes, digit_shapes, glyphs, spoiled
 from keras_handwriting.synthetic.glyphs import Rng
 from keras_handwriting.synthetic.writing.written import pick
+from keras_handwriting.tasks.character import binarised_copies
 from keras_handwriting.tasks.plan import Plan
 from keras_handwriting.workflows.fit import complete
 
@@ -55,7 +63,7 @@ def build(sources: Sources, run: Run, size: Size) -> None:
     parts = [framed_split(one, card) for one in sets]
     train, validation = (sum(side, Samples([], [])) for side in zip(*parts, strict=True))
     train += drawn(shapes, size(16_000), rng) + drawn(_with_specks(shapes), size(3000), rng)
-    train += binarised_copies(inks_of(mnist, size(3000), rng), rng)
+    train += binarised_copies(training_parts(mnist)[0], size(3000), FRAME, rng)
     writers = (shapes, traced_writer(parts[0][0]), traced_writer(parts[1][0]))
     for write, count in zip(writers, (5000, 1500, 2500), strict=True):
         train += photographed(write, size(count), rng)

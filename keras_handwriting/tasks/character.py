@@ -61,6 +61,19 @@ def _pretrained(recipe: Recipe) -> Recipe:
     )
 
 
+def binarised_copies(
+    examples: Examples, most: int, frame: Frame, rng: Rng, copies: int = 1
+) -> Samples:
+    """Binarised before they are framed, since framing hides how coarse the pixels were."""
+    chosen, labels = rng.permutation(len(examples))[:most].tolist(), examples.required_labels()
+    return Samples.of(
+        (frame_character(binarised(found.ink, rng), frame)[..., None], labels[index])
+        for index in chosen
+        if (found := find_character(examples.picture(index)))
+        for _ in range(copies)
+    )
+
+
 class CharacterTask(Task):
     name = "character"
     is_classifier = True
@@ -93,21 +106,10 @@ class CharacterTask(Task):
         return Plan(_ADAPTING, card, base.input_shape(), base)
 
     def variants(self, plan: Plan, train: Examples, rng: Rng) -> Samples:
-        """Binarised before they are framed, since framing hides how coarse the pixels were."""
         if not (plan.card.frame and plan.recipe.binarised):
             return Samples([], [])
-        chosen = rng.permutation(len(train))[: _BINARISED[1]].tolist()
-        found = ((find_character(train.picture(index)), index) for index in chosen)
-        labels, copies = train.required_labels(), max(_BINARISED[0] // max(len(train), 200), 1)
-        return Samples.of(
-            (
-                frame_character(binarised(character.ink, rng), plan.card.frame)[..., None],
-                labels[index],
-            )
-            for character, index in found
-            if character
-            for _ in range(copies)
-        )
+        copies = max(_BINARISED[0] // max(len(train), 200), 1)
+        return binarised_copies(train, _BINARISED[1], plan.card.frame, rng, copies)
 
     def rejects(self, plan: Plan, train: Samples, replay: Samples, rng: Rng) -> list[Array]:
         if plan.card.frame is None:
