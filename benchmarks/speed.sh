@@ -2,7 +2,7 @@
 # Measures this product and its peers in turn: benchmarks/speed.sh DATA_FOLDER [PART ...]
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
-command -v tesseract >/dev/null || { echo "Tesseract is missing: apt install tesseract-ocr" >&2; exit 1; }
+command -v tesseract >/dev/null || echo "Tesseract is left out: apt install tesseract-ocr" >&2
 
 uv=$here/.venv/tools/bin/uv
 [ -x "$uv" ] || { python3 -m venv "$here/.venv/tools" && "$here/.venv/tools/bin/pip" install --quiet uv; }

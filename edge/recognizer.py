@@ -79,9 +79,7 @@ class Recognizer:
             return Look(picture, prepared, self.read_prepared(prepared))
 
         picture = cropped(image, crop)
-        chosen = upright(picture, look, self._rotate)
-        prepared = replace(chosen.prepared, seen=None) if chosen.turn else chosen.prepared
-        return turned_back(chosen, picture), prepared
+        return turned_back(upright(picture, look, self._rotate), picture)
 
     def prepare(self, image: ImageSource, crop: Region | None = None) -> Prepared:
         """What the model will see of the image as it lies."""

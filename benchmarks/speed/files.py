@@ -1,6 +1,7 @@
 """From files on disk: the first reading, a large photo and a large folder."""
 
 import json
+import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -18,12 +19,13 @@ _LIBRARIES = "numpy, PIL.JpegImagePlugin, ai_edge_litert.interpreter"
 def start(data: Path) -> None:
     with tempfile.NamedTemporaryFile(suffix=".jpg") as file:
         Image.fromarray(inputs.photos(data)[0]).save(file.name, quality=90)
-        commands = {
+        commands: dict[str, tuple[str, ...]] = {
             "edge": (*_EDGE, file.name),
             "RapidOCR": (sys.executable, "-P", peers.__file__, file.name),
-            "Tesseract": ("tesseract", file.name, "-", "--psm", "10"),
             "only edge's libraries (the floor)": (sys.executable, "-c", f"import {_LIBRARIES}"),
         }
+        if shutil.which("tesseract"):
+            commands["Tesseract"] = ("tesseract", file.name, "-", "--psm", "10")
         show_processes("Process start to first reading", processes_in_turn(commands, rounds=9))
 
 

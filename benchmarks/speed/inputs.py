@@ -1,5 +1,6 @@
 """The images that are timed."""
 
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -20,9 +21,18 @@ def photos(data: Path) -> list[Array]:
     return [np.asarray(ImageOps.fit(image.convert("RGB"), (320, 240))) for image in images]
 
 
-def cheques(data: Path) -> list[Array]:
-    paths = image_files(data / "cheques" / "test")
-    return [np.asarray(decode(path).image.convert("RGB")) for path in paths]
+def lines(data: Path, name: str, count: int) -> list[Array]:
+    """Evenly spread over a set's zip."""
+    with zipfile.ZipFile(data / "lines" / f"{name}.zip") as archive:
+        names = sorted(one for one in archive.namelist() if is_image_name(Path(one)))
+        files = map(archive.read, names[:: len(names) // count][:count])
+        return [np.asarray(decode(file).image.convert("RGB")) for file in files]
+
+
+def pages(data: Path) -> list[Array]:
+    """Every third of those that are 2,000 pixels long."""
+    images = (decode(path).at_full_size().image for path in image_files(data / "pages"))
+    return [np.asarray(one.convert("RGB")) for one in images if max(one.size) == 2000][::3]
 
 
 def large_jpegs(data: Path) -> list[Path]:

@@ -1,5 +1,6 @@
 """From a decoded image to a reading, on one thread."""
 
+import shutil
 import time
 from collections import Counter
 from collections.abc import Callable
@@ -14,20 +15,21 @@ from edge.imaging.arrays import Array
 from speed import inputs, peers
 from speed.timing import in_turn, milliseconds, show
 
+_PAGE = "A page of 2,000 pixels"
 _STAGES = {
     "taking the array": ["edge.recognizer.decode"],
     "resizing": ["edge.imaging.picture.Picture.reduced", "edge.imaging.picture.Picture.resized"],
     "testing for clean ink": ["edge.ink.choice.clean_ink"],
-    "removing the paper": [
-        "edge.layout.character.against_paper",
-        "edge.layout.ink_lines.against_paper",
-    ],
+    "removing the paper": ["edge.layout.character.against_paper", "edge.layout.maps.contrasts"],
     "interpreter (the floor)": ["edge.runtime.interpreter.Network.quantised"],
     "connected pieces": ["edge.ink.choice.find_pieces"],
-    "framing": ["edge.recognition.character.frame_character", "edge.recognition.line.frame_line"],
+    "framing": [
+        "edge.recognition.character.frame_character",
+        "edge.recognition.text.TextReader.frame_crop",
+    ],
     "deciding": [
         "edge.recognition.character.CharacterReader.decode",
-        "edge.recognition.line.LineReader.decode",
+        "edge.recognition.page.PageReader.decode",
     ],
 }
 
@@ -35,14 +37,19 @@ _STAGES = {
 def works(data: Path) -> list[tuple[str, str, list[Array]]]:
     return [
         ("A 320x240 photo", "digits", inputs.photos(data)),
-        ("A cheque amount", "numbers", inputs.cheques(data)),
+        ("A logbook cell", "numbers", inputs.lines(data, "clinic-cells", 200)),
+        ("A line of text", "text", inputs.lines(data, "iam-lines", 50)),
+        (_PAGE, "text", inputs.pages(data)),
     ]
 
 
 def against_peers(data: Path) -> None:
     for title, model, images in works(data):
-        times = in_turn({"edge": Recognizer(model).read, "RapidOCR": peers.rapidocr()}, images)
-        times["Tesseract"] = milliseconds(peers.tesseract(model == "digits"), images[::10])
+        peer = peers.rapidocr(whole_page=title == _PAGE)
+        rounds = 1 if title == _PAGE else 5
+        times = in_turn({"edge": Recognizer(model).read, "RapidOCR": peer}, images, rounds)
+        if title != _PAGE and shutil.which("tesseract"):
+            times["Tesseract"] = milliseconds(peers.tesseract(model == "digits"), images[::10])
         show(title, "ms", times)
 
 

@@ -15,12 +15,16 @@ from edge.outputs.printing import Printer, print_timed
 from edge.recognizer import Recognizer
 from edge.runtime.presets import PRESETS
 
+EXAMPLE = Path(__file__).with_name("example.jpg")
+
 
 def main(argv: Sequence[str] | None = None) -> int:
     parser = _parser()
     options = parser.parse_intermixed_args(argv)
+    if options.example:
+        options.images, options.model = [str(EXAMPLE), *options.images], options.model or "text"
     if bool(options.images) == bool(options.camera):
-        parser.error("give images or folders, or else --camera")
+        parser.error("give images or folders, or else --camera or --example")
     if options.jobs is not None and options.jobs < 1:
         parser.error("--jobs must be at least 1")
     is_sheets = options.table or options.form
@@ -52,6 +56,7 @@ def _parser() -> argparse.ArgumentParser:
         help=f"{', '.join(PRESETS)}, a run folder or a .tflite file (default: digits; "
         "for sheets, what suits each column or field)",
     )
+    add("--example", action="store_true", help="read the note that comes with the package")
     add("--format", choices=("text", "json", "csv"), default="text")
     add("--pattern", metavar="REGEX", help=r"accept only readings of this form, such as '\d{8}'")
     add(
@@ -77,7 +82,7 @@ def _parser() -> argparse.ArgumentParser:
         "--explain",
         type=Path,
         metavar="FOLDER",
-        help="write a picture of the photo, the ink found and the model's input",
+        help="write a picture of what was found in the photo, and of the model's input",
     )
     add("--jobs", type=int, metavar="N", help="processes for many pages (default: one a core)")
     add(

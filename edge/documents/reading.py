@@ -16,7 +16,6 @@ from edge.layout.sheets.flat import Flat
 from edge.recognition.acceptance import Pattern, judged, matched
 from edge.recognizer import Recognizer
 from edge.results import Reading, ReasonCode, together
-from edge.runtime.presets import PRESETS
 
 Model = str | os.PathLike[str] | bytes
 
@@ -56,7 +55,7 @@ class Models:
 
     @property
     def _text_model(self) -> Model:
-        return self.own or ("text" if "text" in PRESETS else "numbers")
+        return self.own or "text"
 
 
 def read_entry(

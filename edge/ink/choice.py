@@ -39,7 +39,6 @@ def search(
     glance: Callable[[Picture], Ink | None],
     in_clean: Callable[[Picture, Ink], Found],
     in_photo: Callable[[Picture], Found],
-    sheets_at_full_size: bool = False,
 ) -> Found:
     """Look for writing in the clean ink that `glance` sees, or else as in a photo.
 
@@ -50,8 +49,7 @@ def search(
     if clean is None:
         return in_photo(picture)
     if sheet := sheet_within(clean.strength):
-        whole = picture.at_full_size() if sheets_at_full_size else picture
-        inside = whole.cropped(whole.from_original(clean.view.in_original(sheet)))
-        if found := search(inside, glance, in_clean, in_photo, sheets_at_full_size):
+        inside = picture.cropped(picture.from_original(clean.view.in_original(sheet)))
+        if found := search(inside, glance, in_clean, in_photo):
             return found
     return in_clean(picture, clean)

@@ -6,21 +6,25 @@ from dataclasses import dataclass, replace
 import numpy as np
 from PIL import Image
 
+from edge.imaging.arrays import Array
 from edge.imaging.boxes import Box
 from edge.imaging.picture import Picture
-from edge.layout.ink_lines import find_ink_lines
-from edge.layout.maps import PAGE_FILE, SMALLEST, page_maps
+from edge.ink.line import without_paper
+from edge.layout.looks import regions_of
 from edge.layout.order import in_rows
 from edge.layout.regions import Region
-from edge.layout.sizes import find_regions
 from edge.results import ReasonCode
 
 _ONE_LINE = 64  # pixels; a picture no higher than this has no room for two legible lines
 _TIGHT = 0.6  # a lone line that fills this much of the picture's height was cropped on purpose
-_BESIDE, _AROUND = 0.3, 0.08  # a crop's margins, in line heights
+# A crop's margins, in line heights. A sign or a point may stand well apart from the rest.
+_LEAST_BESIDE, _BESIDE, _AROUND = 0.3, 0.9, 0.08
+_AROUND_BODY = 0.2  # of writing in no line, of which only the middle is known
+_SHORT, _BEFORE_SHORT = 5, 2.2  # a line no longer than this may be a number, with a minus sign
+_CLOSE_SHARE, _FEW = 0.25, 2.5  # of the picture's shorter side; in line heights
 _DETAIL = 44  # pixels of line height that keep every detail
 _LEVEL = 0.1  # a line that rises by less of its height is cut straight
-_SURELY_PRINT, _PERHAPS_PRINT = 0.8, 0.5
+_SURELY_PRINT, _PERHAPS_PRINT = 0.9, 0.6
 _FAINTEST = 16  # grey levels from the darkest ink to the lightest paper
 
 
@@ -32,11 +36,11 @@ class Place:
     ink: Box
     row: int = 0
     fault: ReasonCode | None = None
-    is_whole: bool = False  # taken for one line unseen, so it may be blank
+    may_be_blank: bool = False  # it was taken for a line unseen, or on little evidence
 
     @classmethod
     def whole(cls, box: Box) -> "Place":
-        return cls(Region.of(box), box, is_whole=True)
+        return cls(Region.of(box), box, may_be_blank=True)
 
     def part(self, start: float, end: float) -> Box:
         """The box of the writing from `start` to `end`, which are shares of the crop's width."""
@@ -59,40 +63,29 @@ class Lines:
 def find_lines(picture: Picture, with_print: bool) -> Lines:
     if picture.image.height <= _ONE_LINE:
         return Lines([picture.image], [Place.whole(picture.extent)])
-    regions = _look(picture)
+    regions = regions_of(picture)
     if len(regions) == 1 and regions[0].height > _TIGHT * picture.extent.height:
         lone = regions[0]
         regions = [replace(lone, printed=0, fault=None if _is_tight(lone, picture) else lone.fault)]
+    boxes = np.array([one.box for one in regions], float).reshape(-1, 4)
     if not with_print:
-        regions = [_doubting_print(one) for one in regions if one.printed < _SURELY_PRINT]
+        written = [one for one in regions if one.printed < _SURELY_PRINT]
+        regions = list(map(_doubting_print, written)) if len(regions) > 1 else written
     if any(region.height < _DETAIL * picture.scale * 0.7 for region in regions):
         picture = picture.at_full_size()
     images, places = [], []
     for row, items in enumerate(in_rows(regions)):
         for region in items:
-            crop = _with_margins(region, picture.extent)
-            images.append(_cut(picture, crop))
-            fault = region.fault or (ReasonCode.TOO_FAINT if _is_faint(images[-1]) else None)
-            places.append(Place(crop, region.box.within(picture.extent), row, fault))
+            crop = _with_margins(region, _rooms_beside(region, boxes), picture.extent)
+            is_close_up = _is_close_up(region, picture.extent)
+            image = _cut(picture, crop, _DETAIL * (3 if is_close_up else 1))
+            images.append(without_paper(image) if is_close_up else image)
+            fault = region.fault or (ReasonCode.TOO_FAINT if _is_faint(image) else None)
+            ink = region.box.within(picture.extent)
+            places.append(Place(crop, ink, row, fault, region.is_doubtful))
     turned = sum(one.width * one.height for one in regions if one.fault == ReasonCode.SIDEWAYS)
     is_sideways = 2 * turned > sum(one.width * one.height for one in regions)
     return Lines(images, places, is_sideways)
-
-
-def _look(picture: Picture) -> list[Region]:
-    """Look closer if some writing is small, and the picture has more detail."""
-    if not PAGE_FILE.exists():
-        return [Region.of(line.box) for line in find_ink_lines(picture).lines]
-    sizes = page_maps(picture)
-    regions = find_regions(sizes)
-    is_small = (
-        one.fault == ReasonCode.TOO_SMALL or one.height < 1.3 * SMALLEST * sizes[0].view.scale
-        for one in regions
-    )
-    if sizes[0].view.scale > 1.5 and any(is_small):
-        sizes = page_maps(picture.at_full_size(), finer=2)
-        regions = find_regions(sizes)
-    return regions
 
 
 def _is_tight(region: Region, picture: Picture) -> bool:
@@ -100,14 +93,33 @@ def _is_tight(region: Region, picture: Picture) -> bool:
     return region.fault == ReasonCode.CUT_OFF and region.height > 0.75 * picture.extent.height
 
 
+def _is_close_up(region: Region, extent: Box) -> bool:
+    """A few large characters. In so small a frame, a fine pen and its points drown in the rules."""
+    is_large = region.height > max(_CLOSE_SHARE * min(extent.width, extent.height), _DETAIL)
+    return is_large and region.width < _FEW * region.height
+
+
 def _doubting_print(region: Region) -> Region:
     is_doubtful = region.printed > _PERHAPS_PRINT and not region.fault
     return replace(region, fault=ReasonCode.PRINTED) if is_doubtful else region
 
 
-def _with_margins(region: Region, extent: Box) -> Region:
-    xs, beside, around = region.xs.copy(), _BESIDE * region.height, _AROUND * region.height
-    xs[0], xs[-1] = max(xs[0] - beside, extent.left), min(xs[-1] + beside, extent.right)
+def _rooms_beside(region: Region, boxes: Array) -> Array:
+    """Left and right: half of the way to the next writing or print, in line heights."""
+    box = region.box
+    level = boxes[(boxes[:, 1] < box.bottom) & (boxes[:, 3] > box.top)]
+    gaps = (
+        (box.left - level[level[:, 0] < box.left, 2]).min(initial=np.inf),
+        (level[level[:, 2] > box.right, 0] - box.right).min(initial=np.inf),
+    )
+    most = (_BEFORE_SHORT if region.width < _SHORT * region.height else _BESIDE, _BESIDE)
+    return np.asarray(np.clip(np.divide(gaps, 2 * region.height), _LEAST_BESIDE, most))
+
+
+def _with_margins(region: Region, beside: Array, extent: Box) -> Region:
+    xs, (before, after) = region.xs.copy(), beside * region.height
+    around = (_AROUND if region.sureness else _AROUND_BODY) * region.height
+    xs[0], xs[-1] = max(xs[0] - before, extent.left), min(xs[-1] + after, extent.right)
     slopes = np.diff(region.ys) / np.diff(region.xs)
     ys = region.ys + (xs - region.xs) * np.append(slopes, slopes[-1])
     above, below = region.above + around, region.below + around
@@ -117,12 +129,12 @@ def _with_margins(region: Region, extent: Box) -> Region:
     return Region(xs, ys, above, below)
 
 
-def _cut(picture: Picture, crop: Region) -> Image.Image:
+def _cut(picture: Picture, crop: Region, detail: int) -> Image.Image:
     is_level = not np.ptp(crop.ys)
     box = picture.from_original(crop.box)
     box = box.grown(0 if is_level else crop.height / picture.scale / 3, picture.image.size)
     box = box._replace(right=max(box.right, box.left + 1), bottom=max(box.bottom, box.top + 1))
-    part = picture.cropped(box).reduced(int(crop.height / picture.scale / _DETAIL))
+    part = picture.cropped(box).reduced(int(crop.height / picture.scale / detail))
     if is_level:
         return part.image
     points = (crop.xs + 1j * crop.ys - complex(*part.origin)) / part.scale

@@ -61,9 +61,9 @@ def contrasts(grey: Image.Image) -> Array:
     return levels[..., None]
 
 
-def page_maps(picture: Picture, finer: int = 1) -> list[Maps]:
-    """From the finest size on. With `finer`, that is reduced so many times less."""
-    factor = math.ceil(math.sqrt(math.prod(picture.image.size) / _LARGEST_AREA) / finer)
+def page_maps(picture: Picture, factor: int = 0) -> list[Maps]:
+    """From the finest size on, for which the picture is reduced by `factor`, or as it needs."""
+    factor = factor or math.ceil(math.sqrt(math.prod(picture.image.size) / _LARGEST_AREA))
     views = [Picture(picture.image.convert("L"), picture.scale, picture.origin).reduced(factor)]
     while min(views[-1].image.size) > BEST[1]:
         views.append(views[-1].reduced(_STEP))

@@ -13,6 +13,7 @@ from edge.layout.maps import CELL, Maps
 from edge.results import ReasonCode
 
 _LIKELY, _SURE = 0.45, 0.7  # a line's core is likely all along, and sure somewhere
+_SURE_LINE = 0.75  # the mean along its core
 _BEND = 5  # in line heights: how far a line runs for each bend that it may have
 _SLOPED = 1.5  # a line this many heights long shows its own slope
 _MENDED = 0.5  # in line heights: a narrower gap in a core is no gap between lines
@@ -50,6 +51,17 @@ class Region:
     def box(self) -> Box:
         top, bottom = self.ys.min() - self.above, self.ys.max() + self.below
         return Box(round(self.xs[0]), round(top), round(self.xs[-1]), round(bottom))
+
+    @property
+    def is_doubtful(self) -> bool:
+        """Whether it may be no writing at all."""
+        return 0 < self.sureness < _SURE_LINE or self.fault == ReasonCode.NOT_A_LINE
+
+    def covered_by(self, others: "list[Region]") -> float:
+        """The share of its box that lies in theirs."""
+        box, boxes = self.box, np.array([other.box for other in others]).reshape(-1, 4)
+        overlaps = np.minimum(boxes[:, 2:], box[2:]) - np.maximum(boxes[:, :2], box[:2])
+        return float(overlaps.clip(0).prod(axis=1).sum() / max(box.width * box.height, 1))
 
 
 def lines_in(maps: Maps) -> list[Region]:

@@ -14,8 +14,9 @@ _SMALLEST_COARSE = 9  # pixels; a finer size sees a line lower than this, if it 
 _ALIKE = 1.8  # heights within this factor may be two views of one line
 _BLOCK = 0.3  # a "line" of which smaller lines fill this much is a block of them
 _FULL_BLOCK = 0.9  # but the loops of one sure character may fill this much
-_SURE = 0.75
+_TOUCHING = 0.15
 _INSIDE = 0.5  # a line with this much of it inside another is a part of that one
+_WITHIN = 0.7
 
 
 class _Found(NamedTuple):
@@ -35,13 +36,14 @@ def find_regions(sizes: list[Maps]) -> list[Region]:
     regions = _without_rivals(finest, found) if found else []
     for maps in sizes:
         rest = writing_outside(maps, regions)
-        regions += rest if maps is finest else [one for one in rest if _is_apart(one, regions)]
+        # From afar, the gaps between lines look like writing too.
+        regions += [one for one in rest if maps is finest or one.covered_by(regions) < _TOUCHING]
     return regions
 
 
 def _without_rivals(maps: Maps, found: list[_Found]) -> list[Region]:
     heights, scales = np.array([(line.height, scale) for line, scale in found]).T
-    is_short = np.array([line.width < line.height and line.sureness > _SURE for line, _ in found])
+    is_short = np.array([line.width < line.height and not line.is_doubtful for line, _ in found])
     one, other, shared, cells = _overlaps(maps, [line for line, _ in found])
 
     def share(owners: Array, counted: Array) -> Array:
@@ -60,6 +62,8 @@ def _without_rivals(maps: Maps, found: list[_Found]) -> list[Region]:
         pairs = slice(firsts[index], firsts[index + 1])
         taken = shared[pairs] @ (is_twin[pairs] & chosen[other[pairs]])
         chosen[index] = taken < _INSIDE * cells[index]
+    # A whole line may have been chosen after its clearest words, which must not be read twice.
+    chosen &= share(one, chosen[other] & (cells[other] > cells[one])) < _WITHIN
     return [line for line, _ in itertools.compress(found, chosen)]
 
 
@@ -68,13 +72,6 @@ def _merit(line: Region, scale: float) -> float:
     height = line.height / scale
     misfit = max(math.log(BEST[0] / height), math.log(height / BEST[1]), 0)
     return line.sureness - misfit + 0.08 * math.log(line.width)
-
-
-def _is_apart(region: Region, others: list[Region]) -> bool:
-    """From afar, the gaps between lines look like writing too."""
-    box, boxes = region.box, np.array([other.box for other in others]).reshape(-1, 4)
-    overlaps = np.minimum(boxes[:, 2:], box[2:]) - np.maximum(boxes[:, :2], box[:2])
-    return bool(overlaps.clip(0).prod(axis=1).sum() < 0.15 * box.width * box.height)
 
 
 def _overlaps(maps: Maps, lines: list[Region]) -> tuple[Array, Array, Array, Array]:

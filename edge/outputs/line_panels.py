@@ -34,11 +34,7 @@ def underlined(shown: Picture, reading: Reading) -> Image.Image:
 
 def listed(prepared: Prepared, reading: Reading, width: int) -> Image.Image:
     """Each line as the model saw it, under its number and its reading."""
-    rows: dict[int, list[Image.Image]] = {}
-    for index, tensor in enumerate(prepared.tensors):
-        row = prepared.places[index].row if prepared.places else index
-        rows.setdefault(row, []).append(Image.fromarray(255 - tensor[..., 0]))
-    shown = list(zip(reading.lines, rows.values(), strict=False))[:_MOST_LISTED]
+    shown = [(line, _crops_of(line, prepared)) for line in reading.lines[:_MOST_LISTED]]
     pitch = _CAPTION + max((len(tensor) for tensor in prepared.tensors), default=0) + 6
     panel = Image.new("RGB", (width, max(pitch * len(shown), 1)), "white")
     for index, (line, crops) in enumerate(shown):
@@ -52,6 +48,12 @@ def listed(prepared: Prepared, reading: Reading, width: int) -> Image.Image:
             panel.paste(smaller, (left, index * pitch + _CAPTION))
             left += smaller.width
     return panel
+
+
+def _crops_of(line: Reading, prepared: Prepared) -> list[Image.Image]:
+    pairs = zip(prepared.tensors, prepared.boxes, strict=True)
+    inside = (tensor for tensor, box in pairs if box.within(line.box or box) == box)
+    return [Image.fromarray(255 - tensor[..., 0]) for tensor in inside]
 
 
 def _colour(reading: Reading) -> tuple[int, int, int]:

@@ -9,6 +9,7 @@ from PIL import Image, ImageOps
 from edge.imaging.arrays import Array
 from edge.runtime.card import TextFormat
 
+PIXELS_PER_STEP = 4  # of a network's output
 _WIDTH_BLOCK = 8
 _POLARITY_BLOCK = 24
 _DOUBLINGS = (1, 2, 4, 7)  # steps that make a window of 15 pixels, wider than any pen

@@ -14,7 +14,6 @@ from typing import Any
 
 import numpy as np
 
-from edge.errors import InputError
 from edge.runtime.presets import MODELS
 
 LANGUAGE_FILE = MODELS / "language.npz"
@@ -98,11 +97,6 @@ class NGram(Language):
 
 @cache
 def shared_ngram(path: Path, weight: float) -> NGram:
-    if not path.exists():
-        raise InputError(
-            f"{path}: the language model is missing; build it with "
-            "python -m keras_handwriting.presets language --data FOLDER --install"
-        )
     return NGram(path, weight)
 
 

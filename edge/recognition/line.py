@@ -1,26 +1,23 @@
 """Line models that see each line's ink in a frame, and whose spaces are guessed from its gaps."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from PIL import Image
 
 from edge.imaging.arrays import Array, softmax
 from edge.imaging.boxes import Box
-from edge.imaging.picture import Picture
-from edge.layout.ink_lines import find_ink_lines
-from edge.recognition.acceptance import Pattern, judged, matched
+from edge.ink.line import line_ink
+from edge.layout.lines import Place
+from edge.recognition.acceptance import Pattern, judged
 from edge.recognition.ctc import Symbols, ranked_strings, symbol_steps
 from edge.recognition.frames import frame_line
-from edge.recognition.page import page_of
-from edge.recognition.reader import Prepared, Reader
-from edge.results import Candidate, Reading, ReasonCode
+from edge.recognition.page import PageReader
+from edge.results import NO_INK, Candidate, Reading, ReasonCode
 from edge.runtime.card import Card, Frame
 
 _PLAUSIBLE = 0.01
 _PUNCTUATION = ".,-"
-_COLUMN_ASPECT = 2.5  # lines no wider than this many heights may be single characters
-_FEWEST_IN_COLUMN = 3
 
 # What makes a gap a space.
 _INKED = 64  # of 255
@@ -30,31 +27,17 @@ _NARROWEST_LONE_SPACE = 1.2  # between two symbols, where no gap is the usual on
 
 
 @dataclass(frozen=True)
-class LineReader(Reader):
+class LineReader(PageReader):
     frame: Frame
 
-    def prepare(self, picture: Picture, shape: tuple[int, ...]) -> Prepared:
-        page = find_ink_lines(picture)
-        tensors = [frame_line(line.ink, self.frame)[..., None] for line in page.lines]
-        return Prepared(tensors, [line.box for line in page.lines], page.view, page.seen)
+    def frame_crop(self, crop: Image.Image) -> Array:
+        ink = line_ink(crop)
+        return frame_line(np.zeros((1, 1)) if ink is None else ink, self.frame)[..., None]
 
-    def decode(
-        self, prepared: Prepared, logits: Sequence[Array], pattern: Pattern | None = None
+    def read_crop(
+        self, logits: Array, tensor: Array, place: Place, pattern: Pattern | None
     ) -> Reading:
-        lines = [
-            matched(_read_line(output, tensor[..., 0], box, self.card), pattern)
-            for tensor, box, output in zip(prepared.tensors, prepared.boxes, logits, strict=True)
-        ]
-        return page_of(_doubting_columns(lines, prepared.boxes))
-
-
-def _doubting_columns(lines: list[Reading], boxes: list[Box]) -> list[Reading]:
-    """Sideways, a line looks like a column of unknown characters, among which a 0 is still a 0."""
-    if 2 * sum(not line.accepted for line in lines) < max(len(lines), _FEWEST_IN_COLUMN):
-        return lines
-    if max(box.width for box in boxes) >= _COLUMN_ASPECT * max(box.height for box in boxes):
-        return lines
-    return [line.refused(ReasonCode.SIDEWAYS) if line.accepted else line for line in lines]
+        return _read_line(logits, tensor[..., 0], place.ink, self.card) if tensor.any() else NO_INK
 
 
 def _read_line(logits: Array, frame: Array, box: Box, card: Card) -> Reading:

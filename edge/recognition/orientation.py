@@ -55,28 +55,35 @@ def upright(picture: Picture, look: Callable[[Picture], Look], turn: int | None)
         _sure_characters(first),
         sum(2 * box.width / max(box.height, 1) for box in first.prepared.boxes),
     )
-    if room > _ENOUGH_OVER and sure < _LEGIBLE * room / 2:
-        over = turned(180)
-        if _sure_characters(over) > max(_ENOUGH_OVER, _CLEARLY * sure):
-            return over
-    return first
+    if sure >= _LEGIBLE * room / 2:
+        return first
+    # A few short lines on their side may have been taken for one large character.
+    is_blob = room <= _ENOUGH_OVER and first.prepared.boxes != [picture.extent]
+    turns = (90, 270) if is_blob else (180,) if room > _ENOUGH_OVER else ()
+    *others, best = sorted([first, *map(turned, turns)], key=_sure_characters)
+    rival = max(map(_sure_characters, others), default=0)
+    return best if _sure_characters(best) > max(_ENOUGH_OVER, _CLEARLY * rival) else first
 
 
-def turned_back(look: Look, original: Picture) -> Reading:
-    """The reading, with its boxes in the picture as it was given."""
+def turned_back(look: Look, original: Picture) -> tuple[Reading, Prepared]:
+    """What was read and prepared, with its boxes in the picture as it was given."""
+    if not look.turn:
+        return look.reading, look.prepared
     extent = original.extent
 
-    def back(reading: Reading) -> Reading:
-        if box := reading.box:
-            width, height = look.picture.extent[2:]
-            for _ in range(look.turn // 90):
-                box = Box(box.top, width - box.right, box.bottom, width - box.left)
-                width, height = height, width
-            box = box.scaled(1, extent.left, extent.top)
-        parts = (tuple(map(back, some)) for some in (reading.lines, reading.words))
-        return replace(reading, box=box, lines=next(parts), words=next(parts))
+    def placed(box: Box) -> Box:
+        width, height = look.picture.extent[2:]
+        for _ in range(look.turn // 90):
+            box = Box(box.top, width - box.right, box.bottom, width - box.left)
+            width, height = height, width
+        return box.scaled(1, extent.left, extent.top)
 
-    return back(look.reading) if look.turn else look.reading
+    def back(reading: Reading) -> Reading:
+        lines, words = (tuple(map(back, some)) for some in (reading.lines, reading.words))
+        return replace(reading, box=reading.box and placed(reading.box), lines=lines, words=words)
+
+    boxes = list(map(placed, look.prepared.boxes))
+    return back(look.reading), replace(look.prepared, boxes=boxes, seen=None)
 
 
 def _turned(picture: Picture, degrees: int) -> Picture:

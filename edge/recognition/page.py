@@ -16,7 +16,9 @@ from edge.recognition.direction import is_right_to_left, word_order
 from edge.recognition.reader import Prepared, Reader
 from edge.results import NO_INK, Reading, ReasonCode, together
 
+# What a model makes of these is noise, unless it is sure.
 _NO_GUESS = (ReasonCode.NOT_A_LINE, ReasonCode.TOO_SMALL, ReasonCode.SIDEWAYS)
+_SPECK = 0.3  # of the tallest line; so is what it makes of a doubtful mark that is lower
 
 
 @dataclass(frozen=True)
@@ -32,8 +34,8 @@ class PageReader(Reader):
         """`NO_INK` for a crop in which the model sees nothing."""
 
     def prepare(self, picture: Picture, shape: tuple[int, ...]) -> Prepared:
-        # A model of numbers is for what people fill in, so it passes over a form's print.
-        found = find_lines(picture, with_print=self.card.has_letters)
+        # `numbers` is for what people fill in, so it and its descendants pass over a form's print.
+        found = find_lines(picture, with_print=self.card.has_letters or not self.card.text)
         tensors = [self.frame_crop(image) for image in found.images]
         boxes = [place.ink for place in found.places]
         return Prepared(tensors, boxes, places=found.places, is_sideways=found.is_sideways)
@@ -43,20 +45,25 @@ class PageReader(Reader):
     ) -> Reading:
         places = prepared.places or [Place.whole(box) for box in prepared.boxes]
         crops = zip(logits, prepared.tensors, places, strict=True)
-        lines = []
+        lines, speck = [], _SPECK * max((place.ink.height for place in places), default=0)
         for _, group in itertools.groupby(crops, lambda crop: crop[2].row):
             row = list(group)
-            items = [self.read_crop(*crop, pattern if len(row) == 1 else None) for crop in row]
-            if items == [NO_INK] and row[0][2].is_whole:
-                return NO_INK
-            items = list(map(_accounted, items, (place for _, _, place in row)))
-            lines.append(matched(_joined(items, self.card.threshold), pattern))
+            own = pattern if len(row) == 1 else None
+            read = ((self.read_crop(*crop, own), crop[2]) for crop in row)
+            items = [
+                _accounted(reading, place, place.may_be_blank and place.ink.height < speck)
+                for reading, place in read
+                if not (reading is NO_INK and place.may_be_blank)
+            ]
+            if items:
+                lines.append(matched(_joined(items, self.card.threshold), pattern))
         return page_of(lines)
 
 
-def _accounted(reading: Reading, place: Place) -> Reading:
+def _accounted(reading: Reading, place: Place, is_doubtful: bool) -> Reading:
     """Writing that was found stays in the result, even if the model makes nothing of it."""
-    if reading is NO_INK or place.fault in _NO_GUESS:
+    is_noise = (is_doubtful or place.fault in _NO_GUESS) and not reading.accepted
+    if reading is NO_INK or is_noise:
         reading = replace(NO_INK, box=place.ink).refused(ReasonCode.NO_CHARACTERS)
     if not place.fault:
         return reading

@@ -6,8 +6,7 @@ from pathlib import Path
 from edge.errors import InputError
 
 MODELS = Path(__file__).parents[1] / "models"
-_BUILDABLE = ("digits", "arabic", "numbers", "text")
-PRESETS = tuple(name for name in _BUILDABLE if (MODELS / f"{name}.tflite").exists())
+PRESETS = ("digits", "arabic", "numbers", "text")
 
 
 def model_file(model: str | os.PathLike[str]) -> Path:
@@ -15,11 +14,6 @@ def model_file(model: str | os.PathLike[str]) -> Path:
     if isinstance(model, str) and model in PRESETS:
         return MODELS / f"{model}.tflite"
     path = Path(model)
-    if model in _BUILDABLE and not path.exists():
-        raise InputError(
-            f"{model}: this version has no weights for that preset; docs/text.md says how to "
-            "train them"
-        )
     if not path.exists():
         raise InputError(
             f"{path}: no such model file or run folder; the presets are {', '.join(PRESETS)}"

@@ -86,11 +86,12 @@ def samples_of(examples: Examples, card: Card, shape: Sequence[int]) -> tuple[Sa
 
 
 def main_tensor(prepared: Prepared) -> Array | None:
-    """A labelled image shows one character or line; anything smaller beside it is stray ink."""
+    """A labelled image shows one character or line; what lies above or below is stray ink."""
     if len(prepared.tensors) < 2:
         return prepared.tensors[0] if prepared.tensors else None
-    areas = [box.width * box.height for box in prepared.boxes]
-    return prepared.tensors[areas.index(max(areas))]
+    row = max(prepared.places, key=lambda place: place.ink.width * place.ink.height).row
+    pairs = zip(prepared.tensors, prepared.places, strict=True)
+    return np.hstack([tensor for tensor, place in pairs if place.row == row])
 
 
 def decode_each(card: Card, tensors: Sequence[Array], logits: Sequence[Array]) -> list[Reading]:

@@ -14,15 +14,11 @@ from keras_handwriting.presets.sources import Sources
 from keras_handwriting.store import runs
 from keras_handwriting.store.presets import PRESETS
 
-# What the recognisers share is not in the table of presets, nor is the candidate for `numbers`.
-_OTHERS = ("finder", "page", "checkbox", "backbone", "language", "grey-numbers")
-_BUILDERS = {name: name.replace("-", "_") for name in _OTHERS} | {
-    name: preset.builder for name, preset in PRESETS.items()
-}
+_NAMES = (*PRESETS, "finder", "page", "checkbox", "backbone", "language")
 
 
 def rebuild(name: str, data: Path, out: Path | None, install: bool, share: float = 1.0) -> None:
-    builder = importlib.import_module(f"keras_handwriting.presets.{_BUILDERS[name]}")
+    builder = importlib.import_module(f"keras_handwriting.presets.{name}")
     run = runs.Run(out or runs.RUNS / f"preset-{name}")
     if not out and run.is_started:
         run = runs.Run(runs.next_free(run.path.name))
@@ -47,7 +43,7 @@ if __name__ == "__main__":
         prog="python -m keras_handwriting.presets", description=__doc__
     )
     add = parser.add_argument
-    add("name", choices=_BUILDERS)
+    add("name", choices=_NAMES)
     add(
         "--data",
         type=Path,

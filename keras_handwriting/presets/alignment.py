@@ -11,12 +11,12 @@ from keras import ops
 
 from converters.parity import keras_logits
 from edge.imaging.arrays import Array
+from edge.recognition.grey_frame import PIXELS_PER_STEP
 from keras_handwriting.losses import ctc_paths
 from keras_handwriting.presets.text_sources import RealLine
 from keras_handwriting.synthetic.writing import crops
 from keras_handwriting.synthetic.writing.pen_hand import PenHand
 from keras_handwriting.synthetic.writing.spliced_hand import Pieces, cut_up
-from keras_handwriting.synthetic.writing.strips import PIXELS_PER_STEP
 from keras_handwriting.synthetic.writing.written import in_a_row, pick, resized
 
 _MARGIN = 8

@@ -1,110 +1,120 @@
-"""Train `numbers` in two stages: on lines of every kind, then on those that it finds hard."""
+"""`numbers` starts from `text`, and learns to write nothing but numbers."""
 
-import logging
+import re
 from dataclasses import replace
 
-import numpy as np
+import keras
 
-from edge import Card, Recognizer
-from edge.imaging.arrays import Array
+from edge import Card
 from edge.recognition.beam import UNKNOWN
-from edge.recognition.frames import frame_line
-from edge.recognition.reader import Prepared
-from keras_handwriting.data.formats.ahcd import CREDIT as AHCD_CREDIT
-from keras_handwriting.data.named import MNIST_CREDIT
-from keras_handwriting.data.samples import Samples, samples_of
-from keras_handwriting.presets.parts import (
-    DIGITS,
-    FRAME,
-    SHAPE,
-    drawn,
-    framed,
-    generated,
-    preset_card,
-    unlike,
-)
+from edge.runtime.card import TextFormat
+from keras_handwriting.data.samples import samples_of
+from keras_handwriting.presets import alignment, text_mix
 from keras_handwriting.presets.size import Size
-from keras_handwriting.presets.sources import OMNIGLOT_CREDIT, Sources
-from keras_handwriting.recipes import RECIPES, muon
+from keras_handwriting.presets.sources import Sources
+from keras_handwriting.presets.stages import Stage, deliver_lines, train_in_stages
+from keras_handwriting.presets.text_sources import CREDIT, HELD_COLLECTION, TextSources
 from keras_handwriting.store.models import find_model
 from keras_handwriting.store.runs import Run
-from keras_handwriting.synthetic import digit_shapes, glyphs
 from keras_handwriting.synthetic.glyphs import Rng
-from keras_handwriting.synthetic.lines import LineWriter, number_text
-from keras_handwriting.tasks.plan import Material, Plan
-from keras_handwriting.workflows.fit import complete
+from keras_handwriting.synthetic.writing import lines, pitfalls
+from keras_handwriting.synthetic.writing.pen_hand import PenHand
+from keras_handwriting.synthetic.writing.strips import Line, Source
+from keras_handwriting.synthetic.writing.texts import Texts, code, number
+from keras_handwriting.synthetic.writing.written import Hand, pick, weighted
+from keras_handwriting.tasks.heads import with_outputs
 
-_WIDEST = 320
-_HELD_OUT = 3000  # MNIST training digits, for validation
-log = logging.getLogger(__name__)
+SYMBOLS = "0123456789.,-+/:()%' "
+CARD = Card(
+    tuple(SYMBOLS), "line", data="real and generated numbers", credit=CREDIT, text=TextFormat()
+)
+SHAPE = (TextFormat.height, 384, 1)
+_STRIPS = 32
+_CLUTTER = 1.15  # numbers stand in cells more often than words do
+_WATCHED = 600
+# Alone or among digits, these letters are digits to any reader.
+_LIKE_DIGITS = re.compile(r"(?<![^\W\d])[BCDGIJOQSZbgijloqsz]{1,2}(?![^\W\d])")
 
 
 def build(sources: Sources, run: Run, size: Size) -> None:
-    rng = np.random.default_rng(0)
-    credits = (MNIST_CREDIT, AHCD_CREDIT, OMNIGLOT_CREDIT)
-    characters = preset_card(DIGITS, "lines generated from MNIST", *credits)
-    card = replace(characters, labels=(*DIGITS, ".", "-"), task="line", rejects=False)
-    bitmaps, labels = np.asarray(sources.mnist.images), sources.mnist.required_labels()
-    letters = _letters(sources, characters, size, rng)
-    writer, held_out = (
-        LineWriter(bitmaps[part], labels[part], letters)
-        for part in (slice(size(_HELD_OUT), None), slice(size(_HELD_OUT)))
+    texts = TextSources(sources.folder)
+    generated = _generated(texts)
+    cells, digits = (
+        samples_of(examples, CARD, SHAPE)[0]
+        for examples in (texts.held_out["weather-cells"], texts.held_digits)
     )
-    held = _lines(held_out, size(2500), rng)
-    is_word = np.array([UNKNOWN in label for label in held.labels])
-    validation, words = (held.take(np.flatnonzero(mask)) for mask in (~is_word, is_word))
 
-    def stage(run: Run, plan: Plan, train: Samples) -> None:
-        complete(run, plan, Material(train, validation, held_noncharacters=words.tensors))
+    text = find_model("text")
+    reader, symbols = text.load_keras(), text_mix.ALPHABET
+    legible = alignment.legible_cells(reader, symbols, texts.lines["weather-cells"])
+    mixed = generated | text_mix.cells(legible, 12)
 
-    first = Run(run.path / "first-stage")
-    if not first.is_finished:
-        stage(
-            first,
-            Plan(RECIPES["line"], card, SHAPE, epochs=size(6)),
-            _lines(writer, size(64_000), rng),
-        )
-    rng = np.random.default_rng(1)
-    gentle = replace(RECIPES["line"], optimizer=muon(0.0015), augmentation=0.65)
-    train = _lines(writer, size(22_000), rng) + _hardest(
-        writer, first.recognizer(), size(26_000), rng
+    def hand(rng: Rng) -> Hand:
+        return pick(rng, (PenHand, text_mix.Hands(texts).real_glyphs))(rng)
+
+    tidy = mixed | {pitfalls.spread_out(hand): 12, pitfalls.ruled_out(hand): 2.5}
+    tricky = tidy | {pitfalls.with_raised_cents(hand): 4, pitfalls.with_a_lost_digit(hand): 7}
+    stages = (
+        Stage(lambda model: mixed, size(600), 0.0012, 0),
+        Stage(lambda model: text_mix.gentler(tidy), size(330), 0.0007, 0),
+        Stage(lambda model: text_mix.gentler(tricky), size(230), 0.0006, 0),
     )
-    stage(run, Plan(gentle, card, SHAPE, find_model(first.path), epochs=size(4)), train)
+    keras.utils.set_random_seed(0)
+    model = with_outputs(text.load_keras(), [*map(symbols.index, SYMBOLS), -2, -1])
+    watched = {"cells": cells.some(size(_WATCHED)), "digits": digits.some(size(_WATCHED))}
+    strips = (size(_STRIPS), *SHAPE[:2])
+    history = train_in_stages(model, CARD.labels, stages, strips, watched, run.path)
+
+    # Separators that the model chose itself would flatter its confidence, and float against int8.
+    written, _ = alignment.as_written(reader, symbols, cells.tensors, cells.labels)
+    words = samples_of(texts.held_out[HELD_COLLECTION], CARD, SHAPE)[0].some(size(100))
+    held_out = replace(cells, labels=written) + watched["digits"] + words
+    deliver_lines(run, CARD, model, history, generated, held_out, size)
 
 
-def _letters(sources: Sources, card: Card, size: Size, rng: Rng) -> list[Array]:
-    """Pen paths of letters that are unlike any digit."""
-    known = drawn(generated(digit_shapes.digit, DIGITS), size(3000), rng)
-    known += samples_of(sources.mnist.take(range(size(3000))), card, SHAPE)[0]
-    paths = {
-        name: many * (4 if name.startswith("Latin") else 1)
-        for name, many in sources.omniglot.items()
+def _generated(sources: TextSources) -> dict[Source, float]:
+    texts, hands = Texts(sources.sentences, text_mix.ALPHABET), text_mix.Hands(sources)
+
+    def numbers(hand: lines.Hands, distortion: float = 1.0) -> Source:
+        return lines.written_by(hand, number, distortion, combs=0.07, clutter=_CLUTTER)
+
+    def not_a_number(rng: Rng) -> str:
+        kinds = {texts.amount: 4.0, texts.word: 3, code: 2, _with_letter: 3}
+        while _LIKE_DIGITS.search(text := weighted(rng, kinds)(rng)):
+            pass
+        return text
+
+    def any_hand(rng: Rng) -> Hand:
+        return pick(rng, (PenHand, PenHand, hands.by_letter, hands.real_glyphs, hands.printer))(rng)
+
+    words = [one for name in ("csafe-words", "dhsd") for one in sources.lines[name]]
+    words = [one for one in words if not _LIKE_DIGITS.search(one.label) and len(one.label) < 10]
+    return {
+        numbers(hands.real_glyphs): 44,
+        numbers(PenHand, 0.8): 30,
+        numbers(hands.by_letter): 8,
+        numbers(hands.printer, 0.1): 6,
+        _letters_unknown(lines.written_by(any_hand, not_a_number, combs=0.04)): 6,
+        _letters_unknown(text_mix.real(words)): 2,
+        lines.foreign(sources.foreign_fonts): 1.2,
+        lines.doodles: 1.3,
+        lines.blank: 2.5,
+        pitfalls.bare_rule: 1.0,
     }
-    for bitmap, letter in zip(
-        np.asarray(sources.ahcd.images)[::5], sources.ahcd.required_labels()[::5], strict=True
-    ):
-        paths.setdefault(letter, []).append(glyphs.traced(bitmap))
-    frames = {name: [framed(path, rng) for path in many] for name, many in paths.items()}
-    return [paths[name][index] for name, index in unlike(frames, np.stack(known.tensors), rng)]
 
 
-def _lines(writer: LineWriter, count: int, rng: Rng) -> Samples:
-    log.info("Writing %d lines", count)
-    lines = (writer.framed(FRAME, rng) for _ in range(count))
-    return Samples.of((line, text) for line, text in lines if line.shape[1] <= _WIDEST)
+def _with_letter(rng: Rng) -> str:
+    text = number(rng)
+    place = pick(rng, (0, len(text), int(rng.integers(len(text)))))
+    return text[:place] + pick(rng, "AEFHKMNPRUVWXYacdefhkmnprtuvwxy$$##==*?<>€£&") + text[place:]
 
 
-def _hardest(writer: LineWriter, model: Recognizer, count: int, rng: Rng) -> Samples:
-    """Of four times as many lines of MNIST's bitmaps, those that `model` is least sure of."""
-    log.info("Looking for %d hard lines", count)
-    scored = []
-    for _ in range(4 * count):
-        text = number_text(rng, longest=7)
-        line = frame_line(writer.pasted(text, rng), FRAME)[..., None]
-        if line.shape[1] <= _WIDEST:
-            reading = model.read_prepared(Prepared.of(line))
-            scored.append(
-                (reading.confidence * (reading.text.replace(" ", "") == text), line, text)
-            )
-    scored.sort(key=lambda one: one[0])
-    return Samples.of((line, text) for _, line, text in scored[:count])
+def _letters_unknown(source: Source) -> Source:
+    """Each run of other symbols is one unknown."""
+    others = re.compile(f"[^{re.escape(SYMBOLS)}]+")
+
+    def draw(rng: Rng) -> Line:
+        line = source(rng)
+        return line._replace(label=others.sub(UNKNOWN, line.label))
+
+    return draw

@@ -62,7 +62,7 @@ def train_in_stages(
     """
     history: list[Epoch] = []
     for number, stage in enumerate(stages, 1):
-        weights = weights_file(folder, number)
+        weights = folder / f"stage-{number}.keras"
         figures = weights.with_suffix(".json")
         if not figures.exists():
             log.info("Stage %d of %d", number, len(stages))
@@ -76,10 +76,6 @@ def train_in_stages(
         model.load_weights(weights)
         history += json.loads(figures.read_text())
     return history
-
-
-def weights_file(folder: Path, number: int) -> Path:
-    return folder / f"stage-{number}.keras"
 
 
 def _train(

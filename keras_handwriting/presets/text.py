@@ -5,7 +5,6 @@ import logging
 import keras
 
 from edge import Card
-from edge.recognition.language import LANGUAGE_FILE, shared_ngram
 from edge.runtime.card import TextFormat
 from keras_handwriting.data.samples import Samples, samples_of
 from keras_handwriting.models.text import text_cnn
@@ -29,7 +28,6 @@ log = logging.getLogger(__name__)
 
 
 def build(sources: Sources, run: Run, size: Size) -> None:
-    shared_ngram(LANGUAGE_FILE, FORMAT.language_weight)  # if it is missing, say so now
     texts = TextSources(sources.folder)
     held = {name: samples_of(some, CARD, SHAPE)[0] for name, some in texts.held_out.items()}
     del held["weather-cells"]  # their labels are values, and not what is written
@@ -45,10 +43,9 @@ def build(sources: Sources, run: Run, size: Size) -> None:
         return lines | text_mix.spliced_lines(texts, writers) | text_mix.cells(cells, 4)
 
     stages = (
-        Stage(lambda model: lines, size(2000), _RATE, _RATE),
-        Stage(with_alignment, size(12_000), _RATE, _RATE),
-        Stage(with_alignment, size(25_000), _RATE, _RATE),
-        Stage(with_alignment, size(50_000), _RATE, 0),
+        Stage(lambda model: lines, size(2500), _RATE, _RATE),
+        Stage(with_alignment, size(750), _RATE, _RATE),
+        Stage(lambda model: text_mix.gentler(with_alignment(model)), size(2000), _RATE, 0),
     )
     keras.utils.set_random_seed(0)
     model = text_cnn(SHAPE, CARD.outputs)

@@ -12,7 +12,7 @@ from keras_handwriting.synthetic.writing.font_hand import FontHand
 from keras_handwriting.synthetic.writing.glyph_hand import GlyphHand
 from keras_handwriting.synthetic.writing.pen_hand import PenHand
 from keras_handwriting.synthetic.writing.spliced_hand import Pieces, SplicedHand
-from keras_handwriting.synthetic.writing.strips import Source, repeating
+from keras_handwriting.synthetic.writing.strips import Line, Source, repeating
 from keras_handwriting.synthetic.writing.texts import Texts
 from keras_handwriting.synthetic.writing.written import Hand, pick, weighted
 
@@ -25,6 +25,7 @@ ALPHABET = (
 _REAL = {"csafe-words": 11.0, "dhsd": 6, "poilus": 4, "mss": 1.5, "peraire": 0.7}
 # The older collections are too joined up to be cut between their letters.
 SPLICED = {"csafe-words": 11.0, "dhsd": 5}
+_GENTLE = 0.6
 
 
 def real(some: Sequence[RealLine]) -> Source:
@@ -33,6 +34,19 @@ def real(some: Sequence[RealLine]) -> Source:
 
 def cells(some: Sequence[RealLine], share: float) -> dict[Source, float]:
     return {real(some): share} if some else {}
+
+
+def gentler(sources: dict[Source, float]) -> dict[Source, float]:
+    """Less bent, so that the last steps are spent on writing as it really looks."""
+
+    def less_bent(source: Source) -> Source:
+        def draw(rng: Rng) -> Line:
+            line = source(rng)
+            return line._replace(distortion=_GENTLE * line.distortion)
+
+        return draw
+
+    return {less_bent(source): share for source, share in sources.items()}
 
 
 def spliced_lines(sources: TextSources, writers: Mapping[str, list[Pieces]]) -> dict[Source, float]:

@@ -1,21 +1,19 @@
-"""The table of presets. `edge` has their int8 files, and lists those that ship."""
+"""The table of presets. `edge` has their int8 files."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from edge import Card, InputError
-from edge.runtime.presets import PRESETS as SHIPPED
 from keras_handwriting.data.samples import Samples
 from keras_handwriting.store import replay
 
 
 @dataclass(frozen=True)
 class Preset:
-    """`builder` is a module of `keras_handwriting.presets` that has `build(sources, run, size)`."""
+    """The module of its name in `keras_handwriting.presets` builds it."""
 
     name: str
-    builder: str
     replay: Callable[[Card, int], Samples]  # given the preset's card and a count
 
     @property
@@ -26,15 +24,15 @@ class Preset:
 PRESETS = {
     preset.name: preset
     for preset in (
-        Preset("digits", builder="digits", replay=replay.digits),
-        Preset("arabic", builder="arabic", replay=replay.arabic_letters),
-        Preset("numbers", builder="numbers", replay=replay.number_lines),
-        Preset("text", builder="text", replay=replay.text),
+        Preset("digits", replay.digits),
+        Preset("arabic", replay.arabic_letters),
+        Preset("numbers", replay.numbers),
+        Preset("text", replay.text),
     )
 }
 
 
 def find_preset(name: str) -> Preset:
-    if name not in SHIPPED:
-        raise InputError(f"name must be one of {', '.join(SHIPPED)}, not '{name}'")
+    if name not in PRESETS:
+        raise InputError(f"name must be one of {', '.join(PRESETS)}, not '{name}'")
     return PRESETS[name]

@@ -9,7 +9,7 @@ from PIL import Image
 
 from edge import Card
 from edge.imaging.arrays import Array
-from edge.recognition.frames import frame_character
+from edge.recognition.frames import frame_character, frame_line
 from edge.recognition.grey_frame import frame_crop
 from edge.recognition.language import LANGUAGE_FILE, shared_ngram
 from edge.runtime.card import Frame, TextFormat
@@ -18,7 +18,6 @@ from keras_handwriting.data.samples import Samples, samples_of
 from keras_handwriting.data.splits import balanced
 from keras_handwriting.synthetic import arabic_shapes, digit_shapes, pen
 from keras_handwriting.synthetic.glyphs import Rng
-from keras_handwriting.synthetic.lines import LineWriter
 from keras_handwriting.synthetic.writing.glyph_hand import GlyphHand, glyphs_of
 from keras_handwriting.synthetic.writing.lines import written_by
 from keras_handwriting.synthetic.writing.pen_hand import PenHand
@@ -60,10 +59,23 @@ def text(card: Card, count: int) -> Samples:
     return _written(sources | _entries(), card, count)
 
 
-def _entries() -> dict[Source, float]:
+def numbers(card: Card, count: int) -> Samples:
+    return _written(_entries(), card, count)
+
+
+def inked_numbers(card: Card, count: int) -> Samples:
+    rng, frame, sources = np.random.default_rng(0), card.frame or Frame(), _entries(combs=0)
+    lines = (weighted(rng, sources)(rng) for _ in range(count))
+    return Samples.of(
+        (frame_line(line.ink / np.float32(255), frame)[..., None], line.label.replace(" ", ""))
+        for line in lines
+    )
+
+
+def _entries(combs: float = 0.07) -> dict[Source, float]:
     glyphs = glyphs_of(load("mnist-sample").train)
-    real = written_by(partial(GlyphHand, glyphs), number, combs=0.07)
-    return {real: 3, written_by(PenHand, number, combs=0.07): 2}
+    real = written_by(partial(GlyphHand, glyphs), number, combs=combs)
+    return {real: 3, written_by(PenHand, number, combs=combs): 2}
 
 
 def _written(sources: dict[Source, float], card: Card, count: int) -> Samples:
@@ -73,12 +85,6 @@ def _written(sources: dict[Source, float], card: Card, count: int) -> Samples:
     return Samples.of(
         (frame_crop(Image.fromarray(255 - line.ink), format), line.label) for line in lines
     )
-
-
-def number_lines(card: Card, count: int) -> Samples:
-    rng, mnist = np.random.default_rng(0), load("mnist-sample").train
-    writer = LineWriter(np.asarray(mnist.images), mnist.required_labels())
-    return Samples.of(writer.framed(card.frame or Frame(), rng) for _ in range(count))
 
 
 def _drawn(shape: Callable[[str, Rng], Array], card: Card, count: int) -> Samples:

@@ -32,3 +32,10 @@ def with_new_head(model: keras.Model, outputs: int) -> keras.Model:
     size = {"filters" if isinstance(old, layers.Conv2D) else "units": outputs}
     head = type(old).from_config(old.get_config() | size)
     return keras.Model(model.input, head(old.input), name=model.name)
+
+
+def with_outputs(model: keras.Model, columns: Sequence[int]) -> keras.Model:
+    """A model whose outputs are these columns of `model`'s. The other layers are shared."""
+    changed = with_new_head(model, len(columns))
+    changed.layers[-1].set_weights([one[..., columns] for one in model.layers[-1].get_weights()])
+    return changed

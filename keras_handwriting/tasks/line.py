@@ -14,6 +14,7 @@ from edge.imaging.arrays import Array
 from edge.recognition.beam import UNKNOWN
 from edge.recognition.direction import is_right_to_left
 from edge.recognition.frames import frame_line
+from edge.recognition.grey_frame import PIXELS_PER_STEP
 from edge.runtime.card import Frame, InputKind
 from keras_handwriting import losses
 from keras_handwriting.data import Examples
@@ -24,9 +25,9 @@ from keras_handwriting.recipes import RECIPES, Recipe, muon, showing
 from keras_handwriting.store.models import StoredModel
 from keras_handwriting.synthetic import glyphs, pen
 from keras_handwriting.synthetic.glyphs import Rng
-from keras_handwriting.synthetic.writing.strips import PIXELS_PER_STEP, steps_needed
+from keras_handwriting.synthetic.writing.strips import steps_needed
 from keras_handwriting.tasks.differences import error_rate
-from keras_handwriting.tasks.heads import needs_new_head, with_new_head
+from keras_handwriting.tasks.heads import needs_new_head, with_new_head, with_outputs
 from keras_handwriting.tasks.plan import Material, Plan
 from keras_handwriting.tasks.strips import strip_batches, strip_width
 from keras_handwriting.tasks.task import Task
@@ -70,13 +71,13 @@ class LineTask(Task):
         return set("".join(map(self.comparable, labels))) - {"\n"}
 
     def usable(self, plan: Plan, examples: Examples) -> tuple[Samples, list[int]]:
-        """Only lines that are wide enough for their labels."""
+        """Only lines that show ink, and are wide enough for their labels."""
         samples, kept = super().usable(plan, examples)
         labels = [label.replace(" ", "") for label in samples.labels]
         roomy = [
             place
             for place, (tensor, label) in enumerate(zip(samples.tensors, labels, strict=True))
-            if tensor.shape[1] > PIXELS_PER_STEP * (steps_needed(label) + 1)
+            if tensor.any() and tensor.shape[1] > PIXELS_PER_STEP * (steps_needed(label) + 1)
         ]
         return Samples(samples.tensors, labels).take(roomy), [kept[place] for place in roomy]
 
@@ -112,12 +113,9 @@ class LineTask(Task):
     def carry_over(self, plan: Plan, model: keras.Model, card: Card) -> keras.Model:
         if plan.adapts and plan.card.labels == card.labels:
             return model
-        changed = with_new_head(model, plan.card.outputs)
         if plan.adapts:  # a model that loses symbols keeps the rest, unknown and blank too
-            kept = [*map(card.labels.index, plan.card.labels), -2, -1]
-            old = model.layers[-1].get_weights()
-            changed.layers[-1].set_weights([weights[..., kept] for weights in old])
-        return changed
+            return with_outputs(model, [*map(card.labels.index, plan.card.labels), -2, -1])
+        return with_new_head(model, plan.card.outputs)
 
     def loss(self, plan: Plan) -> Any:
         return losses.ctc

@@ -10,9 +10,10 @@ import numpy as np
 from PIL import Image
 
 from edge import Card
+from edge.recognition.grey_frame import PIXELS_PER_STEP
 from keras_handwriting.data.batches import Batch, shuffled
 from keras_handwriting.data.samples import Samples
-from keras_handwriting.synthetic.writing.strips import PIXELS_PER_STEP, steps_needed
+from keras_handwriting.synthetic.writing.strips import steps_needed
 from keras_handwriting.tasks.augmenting import augmenter
 
 _STRIP = 320

@@ -14,6 +14,7 @@ from converters.parity import keras_logits
 from edge import Card, InputError, Reading
 from edge.imaging.arrays import Array
 from edge.recognition.beam import UNKNOWN
+from edge.recognition.grey_frame import PIXELS_PER_STEP
 from edge.runtime.card import InputKind, TextFormat
 from keras_handwriting import losses
 from keras_handwriting.data import Examples
@@ -25,7 +26,6 @@ from keras_handwriting.store.models import StoredModel
 from keras_handwriting.synthetic.glyphs import Rng
 from keras_handwriting.synthetic.writing import lines
 from keras_handwriting.synthetic.writing.strips import (
-    PIXELS_PER_STEP,
     Source,
     framed,
     repeating,
@@ -33,7 +33,7 @@ from keras_handwriting.synthetic.writing.strips import (
     strip_batches,
 )
 from keras_handwriting.tasks.differences import error_rate, words_right
-from keras_handwriting.tasks.heads import with_new_head
+from keras_handwriting.tasks.heads import with_outputs
 from keras_handwriting.tasks.line import check_one_line_each
 from keras_handwriting.tasks.plan import Material, Plan
 from keras_handwriting.tasks.task import Task
@@ -139,15 +139,10 @@ class TextTask(Task):
     def carry_over(self, plan: Plan, model: keras.Model, card: Card) -> keras.Model:
         if plan.card.labels == card.labels and plan.adapts:
             return model
-        changed = with_new_head(model, plan.card.outputs)
         # A new symbol starts out as "unknown" does, since that is what the base model sees in it.
         known = {label: index for index, label in enumerate(card.labels)}
         known = known if plan.adapts else {" ": known[" "]}
-        columns = [*(known.get(label, -2) for label in plan.card.labels), -2, -1]
-        changed.layers[-1].set_weights(
-            [one[..., columns] for one in model.layers[-1].get_weights()]
-        )
-        return changed
+        return with_outputs(model, [*(known.get(one, -2) for one in plan.card.labels), -2, -1])
 
     def loss(self, plan: Plan) -> Any:
         return losses.ctc

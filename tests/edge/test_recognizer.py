@@ -110,10 +110,12 @@ def test_a_recognizer_can_be_sent_to_another_process(digits):
     assert pickle.loads(pickle.dumps(digits)).read(ink("4")) == digits.read(ink("4"))
 
 
-def test_the_finder_and_a_recogniser_fit_their_budget():
+def test_the_models_fit_their_budgets():
     sizes = {file.stem: file.stat().st_size for file in MODELS.glob("*.tflite")}
     assert sizes["finder"] + max(sizes["digits"], sizes["arabic"]) <= 500_000
-    assert sizes["numbers"] <= 600_000
+    assert sizes["page"] <= 500_000
+    assert max(sizes["text"], sizes["numbers"]) <= 3_000_000
+    assert (MODELS / "language.npz").stat().st_size <= 2_000_000
 
 
 BARE = (MODELS / "finder.tflite").read_bytes()

@@ -112,12 +112,17 @@ def test_a_released_run_is_resumed(tmp_path):
     assert run.metrics["int8_accuracy"] > 0.8
 
 
-@pytest.mark.parametrize(("base", "widths"), [("digits", (32, 56, 80)), (None, (24, 48, 64))])
-def test_a_released_run_of_ink_is_resumed_on_the_network_that_it_had(base, widths, tmp_path):
+@pytest.mark.parametrize("base", ["digits", "numbers", None])
+def test_a_released_run_of_ink_is_resumed_on_the_network_that_it_had(base, tmp_path):
     """Its checkpoint is too large to keep, so this writes one as that version did."""
-    model = kh.models.small_cnn((32, 32, 1), 10, widths)
+    data = tuple(part[:200] for part in mnist())
+    model = kh.models.small_cnn((32, 32, 1), 10, (32, 56, 80) if base else (24, 48, 64))
+    if base == "numbers":
+        data, model = lines(40), kh.models.line_cnn((32, 32, 1), len(SYMBOLS) + 2)
     for layer in model.layers:
-        layer.trainable = not (base and isinstance(layer, keras.layers.BatchNormalization))
+        layer.trainable = not (
+            base == "digits" and isinstance(layer, keras.layers.BatchNormalization)
+        )
     (optimizer := kh.recipes.muon(0.006)(100)).build(model.trainable_variables)
     state = [variable.numpy() for variable in (*model.variables, *optimizer.variables)]
     np.savez(
@@ -132,7 +137,7 @@ def test_a_released_run_of_ink_is_resumed_on_the_network_that_it_had(base, width
     )
     settings = {"options": options, "backend": keras.backend.backend(), "data": "0" * 64}
     (tmp_path / "settings.json").write_text(json.dumps(settings))
-    options = resumed_options(kh.Run(tmp_path), {"data": tuple(part[:200] for part in mnist())})
+    options = resumed_options(kh.Run(tmp_path), {"data": data})
     dataset, plan = chosen_by(options)
     trained, history = train_model(
         replace(plan, epochs=2), gather(plan, dataset.train), tmp_path / "checkpoint.npz"

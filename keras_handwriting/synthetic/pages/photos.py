@@ -43,6 +43,9 @@ def photo_of(sheet: Sheet, shape: tuple[int, int], height: float, rng: Rng) -> P
         grey *= 1 + np.abs(noise_field(shape, (log_uniform(rng, 2, 50),) * 2, rng)) * (
             0.07 * contrast
         )
+    if rng.random() < 0.2:  # the paper's fibres
+        blots = noise_field(shape, (log_uniform(rng, 2, 9),) * 2, rng)
+        grey *= 1 + blots * (contrast * rng.uniform(0.01, 0.07))
     if rng.random() < 0.3:  # shadows and folds
         edge = noise_field(shape, tuple(rng.permutation([120, pick(rng, (120, 2000))])), rng)
         grey *= 1 - rng.uniform(0.05, 0.6) * np.clip(edge * log_uniform(rng, 1, 100), 0, 1)
@@ -50,6 +53,8 @@ def photo_of(sheet: Sheet, shape: tuple[int, int], height: float, rng: Rng) -> P
         grey = cv2.GaussianBlur(
             grey, (0, 0), 0.3 + min(height, 50) * log_uniform(rng, 0.005, 0.045)
         )
+    if rng.random() < 0.25:  # sharpening leaves a light seam beside each stroke
+        grey += (grey - cv2.blur(grey, (pick(rng, (3, 5, 9)),) * 2)) * rng.uniform(0.5, 1.5)
     return Photo(
         exposed(grey, contrast, rng.random() < 0.3, rng), across, down, hidden, is_sideways
     )
@@ -69,9 +74,12 @@ def _view(side: int, shape: tuple[int, int], is_sideways: bool, rng: Rng) -> tup
 def _marked(sheet: Sheet, contrast: float, height: float, rng: Rng) -> Array:
     """The sheet's darkness, with its other side showing through, and dust, staples and holes."""
     rules, side = sheet.rules, sheet.side
-    if rng.random() < 0.15:
+    if rng.random() < 0.25:
         rules = rules * (np.sin(np.arange(side) * rng.uniform(0.5, 1.8)) > 0).astype(np.uint8)
     strength = min(contrast * log_uniform(rng, 0.5, 2), 0.9)
+    if rng.random() < 0.45:  # from close by, a printed rule is mottled
+        blots = noise_field(rules.shape, (log_uniform(rng, 2, 12),) * 2, rng)
+        rules = cv2.convertScaleAbs(rules * np.maximum(1 + blots * rng.uniform(0.1, 0.6), 0))
     darkness = cv2.max(
         cv2.convertScaleAbs(sheet.ink, alpha=contrast), cv2.convertScaleAbs(rules, alpha=strength)
     )

@@ -102,10 +102,12 @@ def written_sheet(stock: Stock, side: int, height: float, rng: Rng) -> Sheet:
     """A sheet whose usual line is `height` pixels high."""
     sheet = Sheet(side, rng)
     layouts = {_paragraphs: 44.0, _rows_of_items: 13, _scattered: 20, _form: 11, _table: 11}
-    layouts[_lone] = 70 if side < 6 * height else 6  # it would waste a sheet that holds many lines
-    if rng.random() < 0.95:
+    layouts[_lone] = 110 if side < 6 * height else 8  # it would waste a sheet that holds many lines
+    if rng.random() < 0.88:
         weighted(rng, layouts)(sheet, stock, height)
-    if not sheet.rules.any() and rng.random() < 0.4:
+    if len(sheet.places) < 4 and rng.random() < 0.35:
+        _magnified_stationery(sheet)
+    elif not sheet.rules.any() and rng.random() < 0.4:
         _stationery(sheet, height * log_uniform(rng, 0.35, 2), rng.uniform(0, side))
     return sheet
 
@@ -250,6 +252,20 @@ def _stationery(sheet: Sheet, pitch: float, first: float) -> None:
     sheet.rules = cv2.convertScaleAbs(
         sheet.rules, alpha=log_uniform(rng, 0.15, 0.5 if pitch < 9 else 0.9)
     )
+
+
+def _magnified_stationery(sheet: Sheet) -> None:
+    """From close by, a rule is as thick as a line of small writing is high."""
+    rng = sheet.rng
+    weight = round(log_uniform(rng, 1.5, 12))
+    pitch = weight * log_uniform(rng, 5, 18)
+    sheet.level_rules(rng.uniform(0, min(pitch, sheet.side)), pitch, weight)
+    if rng.random() < 0.65:  # printed as dots
+        sheet.rules[:, np.arange(sheet.side) / (1 + weight * rng.uniform(1.3, 3)) % 1 > 0.55] = 0
+    if rng.random() < 0.5:
+        sheet.upright_rules(rng.uniform(0, pitch), pitch * pick(rng, (1, 4)), weight)
+    blurred = cv2.blur(sheet.rules, (1 + int(weight * rng.uniform(0.2, 1)),) * 2)
+    sheet.rules = cv2.convertScaleAbs(blurred, alpha=rng.uniform(0.15, 1))
 
 
 def _fits(item: Item, width: float, height: float) -> bool:

@@ -54,7 +54,7 @@ def _line(hand: Hand, text: str, distortion: float, combs: float, rng: Rng) -> L
         turned = np.ascontiguousarray(hand(text).ink[::-1, ::-1])
         return Line(turned, " ".join(UNKNOWN for _ in text.split()), distortion)
     if draw < 0.056 and len(text) > 1 and text.isdigit():
-        written, label = _partly_hidden(hand, text, rng)
+        written, label = partly_hidden(hand, text, rng)
         return Line(written.ink, label, distortion)
     if draw < 0.08 and len(text) == 1 and text.isdigit():
         fraction = pick(rng, ("1/2", "1/2", "1/2", "1/4", "3/4"))
@@ -77,7 +77,7 @@ def _corrected(hand: Hand, text: str, rng: Rng) -> tuple[Written, str]:
     return in_a_row(pieces, gaps.tolist()), space.join(filter(None, [before, UNKNOWN, after]))
 
 
-def _partly_hidden(hand: Hand, text: str, rng: Rng) -> tuple[Written, str]:
+def partly_hidden(hand: Hand, text: str, rng: Rng) -> tuple[Written, str]:
     """A finger or the picture's edge hides much of the first or the last digit."""
     ink, baseline = hand(pick(rng, "02345689"))
     shown, gaps = round(ink.shape[1] * rng.uniform(0.3, 0.55)), [rng.uniform(0, 7)] * 2

@@ -13,13 +13,12 @@ from PIL import Image
 
 from edge.imaging.arrays import Array
 from edge.recognition.direction import reordered
-from edge.recognition.grey_frame import darkness, frame_crop
+from edge.recognition.grey_frame import PIXELS_PER_STEP, darkness, frame_crop
 from edge.runtime.card import TextFormat
 from keras_handwriting.synthetic.glyphs import Rng
 from keras_handwriting.synthetic.writing import crops
 from keras_handwriting.synthetic.writing.written import resized, weighted
 
-PIXELS_PER_STEP = 4
 _SQUEEZE = 0.8  # a line may be narrowed to this share of its width to fit into a strip
 _WAITING = 12  # lines to choose from for the end of a strip
 

@@ -66,9 +66,9 @@ def test_a_sloping_line_is_cut_level_and_print_can_be_passed_over(monkeypatch):
     image = PAGE.image.copy()
     ImageDraw.Draw(image).line((60, 100, 460, 220), 0, 4)
     maps = maps_of((60, 460, 100, 0.3, 40), (60, 200, 300, 0, 24, "printed"))
-    monkeypatch.setattr(lines, "_look", lambda picture: find_regions([maps]))
+    monkeypatch.setattr(lines, "regions_of", lambda picture: find_regions([maps]))
     (crop,) = lines.find_lines(Picture(image), with_print=False).images
-    darkest = np.asarray(crop)[:, 20:-20].argmin(axis=0)
+    darkest = np.asarray(crop)[:, crop.width // 5 : -crop.width // 5].argmin(axis=0)
     assert darkest == pytest.approx(crop.height / 2, abs=3)
     assert len(lines.find_lines(Picture(image), with_print=True).images) == 2
 

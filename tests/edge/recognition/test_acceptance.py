@@ -12,11 +12,9 @@ from edge.runtime.card import Frame
 ONE, POINT, UNKNOWN, BLANK = range(4)
 
 
-def read_lines(*paths, margin=20):
-    """A page from logits that favour each line's path by `margin`."""
-    line = Prepared.of(np.zeros((32, 32, 1), np.uint8))
-    page = Prepared(line.tensors * len(paths), line.boxes * len(paths))
-    logits = [np.eye(4)[path] * margin for path in paths]
+def read_line(path, margin):
+    """A page from logits that favour `path` by `margin`."""
+    page, logits = Prepared.of(np.ones((32, 32, 1), np.uint8)), [np.eye(4)[path] * margin]
     return reader_for(Card(("1", "."), "line", Frame())).decode(page, logits)
 
 
@@ -30,14 +28,9 @@ def read_lines(*paths, margin=20):
     ],
 )
 def test_a_page_has_the_code_of_its_refused_line(path, margin, code):
-    page = read_lines(path, margin=margin)
+    page = read_line(path, margin=margin)
     assert (page.reason_code, page.lines[0].reason_code) == (code, code)
     assert page.accepted == (code is None)
-
-
-def test_a_column_of_unknown_characters_makes_its_good_line_sideways():
-    page = read_lines([ONE], [UNKNOWN], [UNKNOWN])
-    assert [line.reason_code for line in page.lines] == ["sideways", *["unknown_character"] * 2]
 
 
 @pytest.mark.parametrize("model", ["digits", "numbers"])

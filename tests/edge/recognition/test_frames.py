@@ -52,7 +52,7 @@ def test_any_image_gives_frames_of_the_right_shape_and_type(image, task):
         assert tensor.dtype == np.uint8
         assert tensor.shape[::2] == (32, 1)
         assert tensor.shape[1] == 32 if task == "character" else tensor.shape[1] % 16 == 0
-        assert tensor.max() > 100
+        assert tensor.max() > 100 or (task == "line" and not tensor.any())  # a crop may be blank
 
 
 @given(arrays(np.uint8, st.tuples(sides, sides, st.sampled_from([1, 3]))))

@@ -68,7 +68,7 @@ def data(tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize("name", ["digits", "arabic", "numbers"])
+@pytest.mark.parametrize("name", ["digits", "arabic"])
 def test_a_recogniser_is_built_like_the_shipped_one(name, data, tmp_path):
     rebuild(name, data, tmp_path, install=False, share=TOY)
     run, shipped = kh.Run(tmp_path), Recognizer(name).card

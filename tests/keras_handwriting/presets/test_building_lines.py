@@ -13,13 +13,13 @@ from drawing import mnist, write_omniglot
 from PIL import Image
 
 import keras_handwriting as kh
+from edge import Recognizer
 from edge.imaging.picture import Picture
 from edge.layout import maps
-from edge.recognition import language, text
+from edge.recognition import language
 from edge.runtime.interpreter import Network
 from keras_handwriting.presets import stages, text_sources
 from keras_handwriting.presets.__main__ import rebuild
-from keras_handwriting.store import replay
 from keras_handwriting.store.backbone import BACKBONE_FILE
 from keras_handwriting.synthetic.writing.pen_hand import PenHand
 
@@ -59,7 +59,7 @@ def data(tmp_path, monkeypatch):
     return folder
 
 
-def test_a_build_in_stages_carries_on(data, tmp_path, monkeypatch):
+def test_text_is_built_in_stages_and_carries_on(data, tmp_path, monkeypatch):
     def interrupted(*arguments):
         if (tmp_path / "run/stage-1.json").exists():
             raise KeyboardInterrupt
@@ -68,30 +68,32 @@ def test_a_build_in_stages_carries_on(data, tmp_path, monkeypatch):
     train = stages._train
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(stages, "_train", interrupted)
-        rebuild("grey-numbers", data, tmp_path / "run", install=False, share=0.0005)
+        rebuild("text", data, tmp_path / "run", install=False, share=0.0003)
     first_stage = (tmp_path / "run/stage-1.keras").read_bytes()
-    rebuild("grey-numbers", data, tmp_path / "run", install=False, share=0.0005)
-    run = kh.Run(tmp_path / "run")
+    rebuild("text", data, tmp_path / "run", install=False, share=0.0003)
     assert (tmp_path / "run/stage-1.keras").read_bytes() == first_stage
-    assert {*"7,/:( "} <= {*run.recognizer().card.labels}
-    assert "Jungle Weather" in run.card.credit
+    check_like_the_shipped(kh.Run(tmp_path / "run"), "text")
+
+
+def test_numbers_is_built_like_the_shipped_one(data, tmp_path):
+    rebuild("numbers", data, tmp_path / "run", install=False, share=0.002)
+    check_like_the_shipped(kh.Run(tmp_path / "run"), "numbers")
+
+
+def check_like_the_shipped(run, name):
+    built, shipped = run.recognizer().card, Recognizer(name).card
+    assert (built.labels, built.credit) == (shipped.labels, shipped.credit)
+    assert built.text.language_weight == shipped.text.language_weight
+    assert run.metrics["parameters"] == kh.from_preset(name).count_params()
+    assert run.tflite_file.stat().st_size <= 3_000_000
     assert np.isfinite([epoch["loss"] for epoch in run.metrics["history"]]).all()
 
 
-def test_text_is_built_with_its_language_model(data, tmp_path, monkeypatch):
-    from keras_handwriting.presets import text as builder
-
-    rebuild("language", data, tmp_path / "language", install=False, share=0.002)
-    for module in (builder, text, replay):
-        monkeypatch.setattr(
-            module, "LANGUAGE_FILE", tmp_path / "language" / language.LANGUAGE_FILE.name
-        )
-    rebuild("text", data, tmp_path / "run", install=False, share=0.00002)
-    run = kh.Run(tmp_path / "run")
-    assert run.tflite_file.stat().st_size <= 3_000_000
-    assert run.recognizer().card.text.language_weight > 0
-    assert {*" aZ9é€"} <= {*run.card.labels}
-    assert any("the" in label for label in replay.text(run.card, 30).labels)
+def test_the_language_model_is_built_from_the_sentences(data, tmp_path):
+    rebuild("language", data, tmp_path / "run", install=False, share=0.002)
+    ngram = language.NGram(tmp_path / "run" / language.LANGUAGE_FILE.name, 1)
+    state = ngram.step(ngram.step(ngram.start, "t")[1], "h")[1]
+    assert ngram.step(state, "e")[0] > 5 * ngram.step(state, "k")[0]
 
 
 def test_the_page_network_is_built_for_pictures_of_any_size(data, tmp_path, monkeypatch):

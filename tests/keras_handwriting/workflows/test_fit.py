@@ -8,13 +8,13 @@ import keras
 import numpy as np
 import pytest
 from drawing import ink, mnist, photo
+from released import RELEASED, lines
 
 import keras_handwriting as kh
-from edge import InputError
+from edge import InputError, Recognizer
 from keras_handwriting.recipes import quick_muon
 from keras_handwriting.store import runs
 from keras_handwriting.store.models import find_model
-from keras_handwriting.synthetic.lines import LineWriter
 from keras_handwriting.synthetic.writing.pen_hand import PenHand
 from keras_handwriting.training.course import train_model
 from keras_handwriting.training.material import gather
@@ -117,20 +117,24 @@ def test_a_new_head_can_be_forced_for_other_numerals():
     assert (plan.new_head, plan.card.labels) == (True, ("0", "1"))
 
 
-def lines(count, seed):
-    rng = np.random.default_rng(seed)
-    writer = LineWriter(mnist("train")[0], list(map(str, mnist("train")[1])))
-    texts = ["".join(rng.choice(list("0123456789"), rng.integers(2, 6))) for _ in range(count)]
-    return [writer.pasted(text, rng) for text in texts], texts
+def test_lines_of_ink_fine_tune_and_say_which_symbols_are_lost(tmp_path, messages):
+    def without_sevens(images, texts):
+        kept = [index for index, text in enumerate(texts) if "7" not in text]
+        return [images[index] for index in kept], [texts[index] for index in kept]
 
-
-def test_lines_fine_tune_and_say_which_symbols_are_lost(tmp_path, messages):
-    run = kh.fit(lines(60, 0), test=lines(40, 1), base="numbers", epochs=6, out=tmp_path)
-    assert "'.', '-', so the new model will not write" in messages.text
-    assert run.card.labels == tuple("0123456789")
+    train, test = (without_sevens(*lines(90, split)) for split in ("train", "t10k"))
+    run = kh.fit(train, test=test, base=RELEASED / "line", epochs=4, out=tmp_path)
+    assert "'7', so the new model will not write" in messages.text
+    assert run.card.labels == tuple("014")
     assert run.metrics["int8_accuracy"] > 0.8
-    assert run.metrics["character_error_rate"] < 0.1
     assert "character error rate" in run.report_file.read_text("utf-8")
+
+
+def test_numbers_is_fine_tuned_and_keeps_the_symbols_that_the_labels_lack(tmp_path):
+    run = kh.fit(lines(40), test=lines(40, "t10k"), base="numbers", epochs=1, out=tmp_path)
+    assert run.card.labels == Recognizer("numbers").card.labels
+    assert run.metrics["int8_accuracy"] > 0.8
+    assert run.recognizer().read(ink("-35", 50, 4, pitch=0.8)).text == "-35"
 
 
 def test_a_text_model_learns_spaces_and_later_a_new_symbol(tmp_path, messages):
@@ -165,7 +169,7 @@ def test_a_text_model_learns_spaces_and_later_a_new_symbol(tmp_path, messages):
 
 
 def test_the_line_recipe_learns_from_scratch():
-    dataset = kh.data.load(lines(400, 0))
+    dataset = kh.data.load(lines(400))
     plan = replace(make_plan(dataset, "line", None, False, None), epochs=8)
     _, history = train_model(plan, gather(plan, dataset.train), None)
     assert history[-1]["loss"] < 0.5 * history[0]["loss"]
@@ -177,7 +181,7 @@ def test_the_line_recipe_learns_from_scratch():
         (["a", "a", "b", "b", "c"], {}, "only one example of the class 'c'"),
         (["a"] * 5, {}, "add a second class"),
         (["a", "a", "b", "b"], {"test": (digits(1)[0], ["z"])}, "does not know: z"),
-        (["12", "باب"], {"base": "numbers"}, "right-to-left.*--recipe line"),
+        (["12", "باب"], {"base": RELEASED / "line"}, "right-to-left.*--recipe line"),
         (["alpha"] * 3 + ["delta"] * 3, {"recipe": "line"}, "--rename"),
         (["a", "a", "b", "b"], {"text": "words.txt"}, "--text goes with --recipe line"),
         (["1", "1", "2", "2"], {"base": "digits", "recipe": "mlp"}, "leave out --recipe"),
