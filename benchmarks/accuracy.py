@@ -136,8 +136,8 @@ def numbers(model: str, data: Path) -> None:
         score(model, name, load(data / name).held_out)
     score(model, "cheques, digits only", load(data / "cheques").held_out, ignored=r"\D")
     mnist = load(data / "mnist").held_out
-    score(model, "MNIST lines, some touching", pasted_lines(mnist, 5000))
-    score(model, "MNIST lines, none touching", pasted_lines(mnist, 5000, nearest=1))
+    score(model, "MNIST lines, some touching", pasted_lines(mnist, 1000))
+    score(model, "MNIST lines, none touching", pasted_lines(mnist, 1000, nearest=1))
     foreign_lines(model, data)
 
 

@@ -10,6 +10,8 @@ from PIL import Image
 from edge.imaging.arrays import Array
 from edge.imaging.boxes import Box
 
+ONE_LINE = 64  # pixels; a picture no higher than this has no room for two legible lines
+
 
 @dataclass(frozen=True)
 class Picture:

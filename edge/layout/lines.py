@@ -8,20 +8,21 @@ from PIL import Image
 
 from edge.imaging.arrays import Array
 from edge.imaging.boxes import Box
-from edge.imaging.picture import Picture
+from edge.imaging.picture import ONE_LINE, Picture
 from edge.ink.line import without_paper
 from edge.layout.looks import regions_of
 from edge.layout.order import in_rows
 from edge.layout.regions import Region
 from edge.results import ReasonCode
 
-_ONE_LINE = 64  # pixels; a picture no higher than this has no room for two legible lines
 _TIGHT = 0.6  # a lone line that fills this much of the picture's height was cropped on purpose
 # A crop's margins, in line heights. A sign or a point may stand well apart from the rest.
 _LEAST_BESIDE, _BESIDE, _AROUND = 0.3, 0.9, 0.08
 _AROUND_BODY = 0.2  # of writing in no line, of which only the middle is known
 _SHORT, _BEFORE_SHORT = 5, 2.2  # a line no longer than this may be a number, with a minus sign
 _CLOSE_SHARE, _FEW = 0.25, 2.5  # of the picture's shorter side; in line heights
+_BLANK_ROW = 0.15  # of the contrast in the crop's darkest row
+_DASH = 0.25  # of a crop's height; lower ink is not enlarged
 _DETAIL = 44  # pixels of line height that keep every detail
 _LEVEL = 0.1  # a line that rises by less of its height is cut straight
 _SURELY_PRINT, _PERHAPS_PRINT = 0.9, 0.6
@@ -61,7 +62,8 @@ class Lines:
 
 
 def find_lines(picture: Picture, with_print: bool) -> Lines:
-    if picture.image.height <= _ONE_LINE:
+    if picture.image.height <= ONE_LINE:
+        picture = _without_blank_rows(picture)
         return Lines([picture.image], [Place.whole(picture.extent)])
     regions = regions_of(picture)
     if len(regions) == 1 and regions[0].height > _TIGHT * picture.extent.height:
@@ -86,6 +88,18 @@ def find_lines(picture: Picture, with_print: bool) -> Lines:
     turned = sum(one.width * one.height for one in regions if one.fault == ReasonCode.SIDEWAYS)
     is_sideways = 2 * turned > sum(one.width * one.height for one in regions)
     return Lines(images, places, is_sideways)
+
+
+def _without_blank_rows(picture: Picture) -> Picture:
+    """In a loose crop, the writing would be too small for a model's frame."""
+    grey = np.asarray(picture.image.convert("L"))
+    contrasts = np.ptp(grey, axis=1)
+    rows = np.flatnonzero(contrasts > _BLANK_ROW * contrasts.max())
+    height = int(rows[-1] - rows[0]) + 1 if len(rows) else 0
+    if not _DASH * len(grey) < height < _TIGHT * len(grey):
+        return picture
+    ink = Box(0, int(rows[0]), grey.shape[1], int(rows[-1]) + 1)
+    return picture.cropped(ink.grown(_AROUND * height, picture.image.size))
 
 
 def _is_tight(region: Region, picture: Picture) -> bool:

@@ -8,7 +8,7 @@ from PIL import Image
 
 from edge.errors import InputError
 from edge.imaging.boxes import Box
-from edge.imaging.picture import Picture
+from edge.imaging.picture import ONE_LINE, Picture
 from edge.recognition.reader import Prepared
 from edge.results import Reading, ReasonCode
 
@@ -58,7 +58,7 @@ def upright(picture: Picture, look: Callable[[Picture], Look], turn: int | None)
     if sure >= _LEGIBLE * room / 2:
         return first
     # A few short lines on their side may have been taken for one large character.
-    is_blob = room <= _ENOUGH_OVER and first.prepared.boxes != [picture.extent]
+    is_blob = room <= _ENOUGH_OVER and picture.image.height > ONE_LINE
     turns = (90, 270) if is_blob else (180,) if room > _ENOUGH_OVER else ()
     *others, best = sorted([first, *map(turned, turns)], key=_sure_characters)
     rival = max(map(_sure_characters, others), default=0)
