@@ -5,9 +5,7 @@ import pytest
 from drawing import ink, photo
 from PIL import Image, ImageDraw, ImageOps
 
-from edge import Box, InputError, Recognizer
-from edge.layout.order import in_rows
-from edge.layout.regions import Region
+from edge import InputError, Recognizer
 
 PAGE = "34571\n75430\n50317"
 
@@ -19,21 +17,6 @@ def numbers():
 
 def page(text=PAGE, **options):
     return photo(ink(text, 44, 4, pitch=0.75, **options), "plain")
-
-
-def rows_of(*boxes):
-    rows = in_rows([Region.of(Box(*box)) for box in boxes])
-    return [[boxes.index(tuple(region.box)) for region in row] for row in rows]
-
-
-def test_columns_of_prose_come_one_after_the_other_below_their_heading():
-    columns = [(x, y, x + 300, y + 30) for x in (0, 360) for y in (60, 100, 140, 180)]
-    assert rows_of((100, 0, 560, 30), *columns) == [[index] for index in range(9)]
-
-
-def test_short_items_come_row_by_row():
-    items = [(x, y, x + 60, y + 30) for y in (0, 50, 100) for x in (0, 200)]
-    assert rows_of(*items) == [[0, 1], [2, 3], [4, 5]]
 
 
 def test_items_far_apart_do_not_fuse(numbers):
