@@ -1,35 +1,57 @@
 """Call a function in a process that ends, and leaves nothing behind, when this one is killed.
 
-Its arguments go through a pipe, so they never lie on the disk.
+Unlike `multiprocessing`, it neither forks a process that has threads, nor runs the user's script
+again. Its arguments go through a pipe, so they never lie on the disk.
 """
 
 import os
 import pickle
+import queue
 import shutil
 import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
+
+_RESULT = "result.pickle"
+
+
+@dataclass(frozen=True)
+class Helper:
+    """A process that runs its function once. `folder` is its own temporary one."""
+
+    folder: Path
+    _process: "subprocess.Popen[bytes]"
+    _log: IO[bytes]
+
+    def call(self, *arguments: Any) -> None:
+        assert self._process.stdin
+        with suppress(BrokenPipeError):  # `result` will say why
+            pickle.dump(pickle.dumps(arguments), self._process.stdin)
+            self._process.stdin.flush()
+
+    def result(self) -> Any:
+        """Wait for it. If it failed, raise `ChildProcessError` with its error output."""
+        if status := self._process.wait():
+            self._log.seek(0)
+            errors = self._log.read().decode(errors="replace").strip()
+            raise ChildProcessError(errors or f"exit status {status}")
+        return pickle.loads((self.folder / _RESULT).read_bytes())
 
 
 @contextmanager
-def started(
-    function: str, folder: Path, arguments: Any, environment: dict[str, str]
-) -> Iterator[Callable[[], str | None]]:
-    """Start "module:function" on `folder` and `arguments`, and give a function that waits for it.
-
-    That gives its error output if it failed. `folder` is the other
-    process's temporary folder, which it removes if this one has gone.
-    """
-    inherited = {"PYTHONPATH": os.pathsep.join(sys.path), "TMPDIR": str(folder)}
-    with tempfile.TemporaryFile() as log:
+def started(function: str, environment: dict[str, str]) -> Iterator[Helper]:
+    """A helper for "module:function", which imports the module while it waits to be called."""
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as log:
+        inherited = {"PYTHONPATH": os.pathsep.join(sys.path), "TMPDIR": folder}
         process = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__, function, str(folder)],
+            [sys.executable, "-P", "-m", __name__, function, folder],
             env=os.environ | inherited | environment,
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
@@ -37,18 +59,8 @@ def started(
             start_new_session=True,  # to outlive a kill of the whole group, and clean up
         )
         assert process.stdin
-
-        def outcome() -> str | None:
-            status = process.wait()
-            log.seek(0)
-            errors = log.read().decode(errors="replace").strip()
-            return (errors or f"exit status {status}") if status else None
-
         try:
-            with suppress(BrokenPipeError):
-                pickle.dump(arguments, process.stdin)
-                process.stdin.flush()
-            yield outcome
+            yield Helper(Path(folder), process, log)
         finally:
             process.kill()
             process.wait()
@@ -56,21 +68,21 @@ def started(
                 process.stdin.close()
 
 
-def _leave_with_parent(folder: Path) -> None:
+def _listen(folder: Path, calls: "queue.SimpleQueue[bytes]") -> None:
     """The pipe closes when the parent ends, however that happens."""
-    os.read(0, 1)
+    with suppress(EOFError, pickle.UnpicklingError), open(0, "rb") as pipe:
+        calls.put(pickle.load(pipe))
+        pipe.read()
     shutil.rmtree(folder, ignore_errors=True)
     os._exit(1)
 
 
 def _serve(function: str, folder: Path) -> None:
-    try:
-        arguments = pickle.load(sys.stdin.buffer)
-    except (EOFError, pickle.UnpicklingError):
-        _leave_with_parent(folder)
-    threading.Thread(target=_leave_with_parent, args=[folder], daemon=True).start()
+    calls: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=[folder, calls], daemon=True).start()
     module, name = function.split(":")
-    getattr(import_module(module), name)(folder, *arguments)
+    result = getattr(import_module(module), name)(*pickle.loads(calls.get()))
+    (folder / _RESULT).write_bytes(pickle.dumps(result))
     os._exit(0)  # TensorFlow takes a second to unload
 
 

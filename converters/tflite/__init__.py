@@ -1,10 +1,10 @@
 """Write a Keras model as a full-int8 TFLite file."""
 
 import sys
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import cloudpickle
@@ -18,6 +18,7 @@ from edge.imaging.arrays import Array
 from edge.outputs.files import replacing
 from edge.runtime.card import with_card
 
+Converter = Callable[[keras.Model, Array], Callable[[], bytes]]
 _CONVERTER = "converters.tflite._quantize:quantize"
 _ENVIRONMENT = {"KERAS_BACKEND": "tensorflow", "CUDA_VISIBLE_DEVICES": ""}
 
@@ -27,7 +28,7 @@ def write(
 ) -> Card:
     """Convert, have `edge` show that int8 is as accurate as float, and stamp the card.
 
-    `content` is the model if `converting` has it already. Returns the card as it is in the file.
+    `content` is the model if a `converter` has it already. Returns the card as it is in the file.
     """
     content = content or quantize(model, check.samples)
     recognizer = Recognizer(with_card(content, card))
@@ -45,31 +46,35 @@ def quantize(model: keras.Model, samples: Array) -> bytes:
 
     The model takes pixels in 0..255. `samples` are typical uint8 inputs, which set its ranges.
     """
-    with converting(model, samples) as result:
-        return result()
+    with converter() as convert:
+        return convert(model, samples)()
 
 
 @contextmanager
-def converting(model: keras.Model, samples: Array) -> Iterator[Callable[[], bytes]]:
-    """Start `quantize` in another process, and give the function that waits for it."""
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        model.save(folder / "model.keras")
-        arguments = (samples, _pickled_custom_objects(model))
-        with tethered.started(_CONVERTER, folder, arguments, _ENVIRONMENT) as outcome:
+def converter() -> Iterator[Converter]:
+    """`quantize` for one model, in another process. That loads TensorFlow at once, so start early.
 
-            def result() -> bytes:
-                if errors := outcome():
-                    lines = errors.splitlines()
-                    cause = next(
-                        (line for line in reversed(lines) if "error" in line.lower()), lines[-1]
-                    )
-                    raise InputError(
-                        f"{model.name}: TensorFlow could not convert it to int8: {cause[:300]}"
-                    )
-                return (folder / "model.tflite").read_bytes()
+    The converter returns at once too, with the function that waits for the file.
+    """
+    with tethered.started(_CONVERTER, _ENVIRONMENT) as helper:
 
-            yield result
+        def convert(model: keras.Model, samples: Array) -> Callable[[], bytes]:
+            model.save(helper.folder / "model.keras")
+            helper.call(helper.folder, samples, _pickled_custom_objects(model))
+            return partial(_converted, helper, model.name)
+
+        yield convert
+
+
+def _converted(helper: tethered.Helper, name: str) -> bytes:
+    try:
+        return bytes(helper.result())
+    except ChildProcessError as error:
+        lines = str(error).splitlines()
+        cause = next((line for line in reversed(lines) if "error" in line.lower()), lines[-1])
+        raise InputError(
+            f"{name}: TensorFlow could not convert it to int8: {cause[:300]}"
+        ) from None
 
 
 def _pickled_custom_objects(model: keras.Model) -> bytes:

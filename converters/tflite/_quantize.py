@@ -18,8 +18,8 @@ from edge.imaging.arrays import Array
 _SIGNATURE, _INPUT, _OUTPUT = "serving_default", "image", "logits"
 
 
-def quantize(folder: Path, samples: Array, custom_objects: bytes) -> None:
-    """Convert `model.keras`, calibrated on `samples`, to `model.tflite`."""
+def quantize(folder: Path, samples: Array, custom_objects: bytes) -> bytes:
+    """Convert `model.keras` in `folder`, calibrated on `samples`."""
     objects = pickle.loads(custom_objects)
     model = keras.saving.load_model(folder / "model.keras", objects, compile=False)
     _equalise(model)
@@ -38,7 +38,7 @@ def quantize(folder: Path, samples: Array, custom_objects: bytes) -> None:
     converter.representative_dataset = lambda: ([sample[None]] for sample in samples)
     converter.target_spec.supported_ops = [tf.lite.OpsSet.TFLITE_BUILTINS_INT8]
     converter.inference_input_type = converter.inference_output_type = tf.uint8
-    (folder / "model.tflite").write_bytes(converter.convert())
+    return bytes(converter.convert())
 
 
 def _equalise(model: keras.Model) -> None:

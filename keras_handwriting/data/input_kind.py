@@ -7,7 +7,7 @@ from PIL import Image
 
 from edge.imaging.picture import Picture
 from edge.ink.clean import clean_ink
-from edge.ink.finder import PAPER, TILE, against_paper, find_ink
+from edge.ink.finder import PAPER, VIEW, against_paper, find_ink
 from edge.ink.strokes import INK_LEVEL, pen_width
 from edge.runtime.card import InputKind
 from keras_handwriting.data.examples import Examples
@@ -49,7 +49,7 @@ def _has_colour(image: Image.Image) -> bool:
 
 def _is_handwriting(picture: Picture) -> bool:
     """Strokes on a flat background, or mostly bare paper on which the finder sees ink."""
-    view = picture.resized(min(TILE / max(picture.image.size), 1))
+    view = picture.resized(min(VIEW / max(picture.image.size), 1))
     ink = clean_ink(view.pixels)
     if ink is not None:
         return pen_width((ink > INK_LEVEL).astype(np.float32)) < _WIDEST_PEN * max(view.image.size)

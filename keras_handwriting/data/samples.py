@@ -1,7 +1,9 @@
 """Run data through `edge`'s preprocessing, so that training sees what the device will."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import itertools
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from tqdm import tqdm
@@ -10,10 +12,13 @@ from edge import Card, Reading
 from edge.imaging.arrays import Array
 from edge.inputs.images import ImageSource, decode
 from edge.recognition.kinds import reader_for
-from edge.recognition.reader import Prepared
+from edge.recognition.reader import Prepared, Reader
 from edge.runtime.card import Frame
 from keras_handwriting.data.examples import Examples
+from keras_handwriting.data.parallel import mapped
 from keras_handwriting.data.splits import balanced
+
+_PARTS = 100
 
 
 @dataclass(frozen=True)
@@ -69,12 +74,18 @@ def frame(images: Iterable[ImageSource], geometry: Frame | None = None) -> Array
     return np.stack([tensors[0] if tensors else blank for tensors in found])
 
 
-def prepare_all(examples: Examples, card: Card, shape: Sequence[int]) -> Iterator[Prepared]:
+def prepare_all(examples: Examples, card: Card, shape: Sequence[int]) -> list[Prepared]:
     """Each image as the model sees it, without the pictures that explain it."""
-    reader = reader_for(card)
-    for index in tqdm(range(len(examples)), "Preparing images", leave=False, disable=None):
-        prepared = reader.prepare(examples.picture(index), tuple(shape))
-        yield replace(prepared, view=None, seen=None)
+    indices, size = range(len(examples)), len(examples) // _PARTS + 1
+    parts = [examples.take(indices[start : start + size]) for start in indices[::size]]
+    prepared = mapped(partial(_prepared, reader_for(card), tuple(shape)), parts)
+    every = itertools.chain.from_iterable(prepared)
+    return list(tqdm(every, "Preparing images", len(examples), leave=False, disable=None))
+
+
+def _prepared(reader: Reader, shape: tuple[int, ...], examples: Examples) -> list[Prepared]:
+    found = (reader.prepare(examples.picture(index), shape) for index in range(len(examples)))
+    return [replace(one, view=None, seen=None) for one in found]
 
 
 def samples_of(examples: Examples, card: Card, shape: Sequence[int]) -> tuple[Samples, list[int]]:

@@ -23,7 +23,7 @@ from keras_handwriting.store.runs import Run
 from keras_handwriting.synthetic import arabic_shapes, glyphs
 from keras_handwriting.synthetic.glyphs import Rng
 from keras_handwriting.tasks.plan import Plan
-from keras_handwriting.workflows.fit import complete
+from keras_handwriting.workflows.delivery import complete
 
 
 def build(sources: Sources, run: Run, size: Size) -> None:

@@ -35,7 +35,7 @@ from keras_handwriting.synthetic.glyphs import Rng
 from keras_handwriting.synthetic.writing.written import pick
 from keras_handwriting.tasks.character import binarised_copies
 from keras_handwriting.tasks.plan import Plan
-from keras_handwriting.workflows.fit import complete
+from keras_handwriting.workflows.delivery import complete
 
 _FROM_MNIST = 30_000  # so that its one style does not outweigh the others
 _OTHERS_CREDIT = (

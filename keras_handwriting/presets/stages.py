@@ -12,6 +12,7 @@ from typing import NamedTuple
 import keras
 import numpy as np
 
+from converters import tflite
 from converters.parity import keras_logits
 from edge import Card
 from edge.outputs.files import replacing
@@ -30,7 +31,7 @@ from keras_handwriting.tasks.differences import error_rate
 from keras_handwriting.tasks.plan import Material, Plan
 from keras_handwriting.training.loop import Epoch, train
 from keras_handwriting.training.networks import compute_in
-from keras_handwriting.workflows.fit import deliver
+from keras_handwriting.workflows.delivery import deliver
 
 _EPOCH = 250  # steps between checkpoints
 _TYPICAL = 1000
@@ -130,4 +131,5 @@ def deliver_lines(
     lines = (weighted(rng, sources)(rng) for _ in range(size(_TYPICAL)))
     typical = Samples.of((framed(line, format, rng), line.label) for line in lines)
     plan = Plan(RECIPES["text"], card, model.input_shape[1:])
-    deliver(run, plan, Material(typical, held_out), model, history)
+    with tflite.converter() as convert:
+        deliver(run, plan, Material(typical, held_out), model, history, convert)

@@ -1,5 +1,7 @@
 """Frames that are no character, so that a model learns to say "none of these"."""
 
+from functools import partial
+
 import numpy as np
 from scipy.ndimage import gaussian_filter
 
@@ -7,17 +9,27 @@ from edge.imaging.arrays import Array
 from edge.imaging.boxes import bounds
 from edge.recognition.frames import frame_character
 from edge.runtime.card import Frame
+from keras_handwriting.data.parallel import mapped
 from keras_handwriting.synthetic import glyphs, pen
 from keras_handwriting.synthetic.glyphs import Rng
+
+_PART = 100
 
 
 def noncharacters(characters: Array, frame: Frame, count: int, rng: Rng) -> Array:
     """Dashes, scribbles, invented letters, and rows and heaps of the given framed characters."""
-    frames = np.stack([frame_character(_ink(characters, rng), frame) for _ in range(count)])[
-        ..., None
-    ]
+    parts = [(min(count - start, _PART), rng.integers(2**32)) for start in range(0, count, _PART)]
+    frames = np.concatenate(list(mapped(partial(_frames, characters, frame), parts)))
     kept: Array = frames[~resembling(frames, characters, rng)]
     return kept
+
+
+def _frames(characters: Array, frame: Frame, part: tuple[int, np.int64]) -> Array:
+    """Each part has its own seed, so that it is the same on any number of cores."""
+    count, rng = part[0], np.random.default_rng(part[1])
+    return np.stack([frame_character(_ink(characters, rng), frame) for _ in range(count)])[
+        ..., None
+    ]
 
 
 def resembling(frames: Array, characters: Array, rng: Rng, typical: float = 0.8) -> Array:

@@ -45,7 +45,7 @@ def evaluate(
     card, shape, network, recognizer = opened(stored, examples, input_scale, label_order, input)
     task_of(card).check_labels(examples, card)
     good, unreadable = readable(examples)
-    images = list(prepare_all(good, card, shape))
+    images = prepare_all(good, card, shape)
     evaluation = measure(card, images, good.required_labels(), network, recognizer, good.names)
     return replace(evaluation, unreadable=list(map(examples.name, unreadable)))
 

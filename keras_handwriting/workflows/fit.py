@@ -6,22 +6,18 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import keras
 
 from converters import tflite
-from edge import InputError, Recognizer
-from edge.outputs.files import replacing
-from edge.recognition.reader import Prepared
+from edge import InputError
 from edge.runtime.card import InputKind
 from keras_handwriting import devices
 from keras_handwriting.data import DataSource
 from keras_handwriting.data.loading import PathLike
-from keras_handwriting.data.samples import Samples, prepare_all
-from keras_handwriting.metrics import Evaluation, measure
+from keras_handwriting.data.samples import prepare_all
 from keras_handwriting.recipes import Recipe
-from keras_handwriting.report.page import write_report
 from keras_handwriting.store import runs
 from keras_handwriting.store.copies import copy_weights
 from keras_handwriting.store.models import ModelSource
@@ -34,25 +30,14 @@ from keras_handwriting.store.settings import (
     storable,
 )
 from keras_handwriting.tasks.plan import Material, Plan
-from keras_handwriting.training.calibration import calibrated, calibration_note
 from keras_handwriting.training.chance import shortfall
 from keras_handwriting.training.choosing import chosen_by
 from keras_handwriting.training.course import train_model
-from keras_handwriting.training.familiarity import with_familiar
-from keras_handwriting.training.loop import Epoch
 from keras_handwriting.training.material import gather
 from keras_handwriting.training.networks import with_input
-from keras_handwriting.workflows.checks import RANGE_SAMPLES, check_on
+from keras_handwriting.workflows.delivery import TestSplit, deliver
 
-_STORED_SAMPLES = 3000
-_CHECKED_REPLAY = 500
 log = logging.getLogger(__name__)
-
-
-class TestSplit(NamedTuple):
-    images: list[Prepared]
-    labels: list[str]
-    names: list[str] | None = None
 
 
 def fit(
@@ -148,11 +133,12 @@ def _start(run: Run, settings: dict[str, Any], resume: bool) -> None:
 def _train_and_deliver(
     run: Run, plan: Plan, material: Material, test: TestSplit | None
 ) -> keras.Model:
-    model, history = train_model(plan, material, run.checkpoint_file)
-    if problem := shortfall(model, plan.card, material):
-        run.discard()
-        raise InputError(f"{run.path}: no model was written, since {problem}")
-    deliver(run, plan, material, model, history, test)
+    with tflite.converter() as convert:
+        model, history = train_model(plan, material, run.checkpoint_file)
+        if problem := shortfall(model, plan.card, material):
+            run.discard()
+            raise InputError(f"{run.path}: no model was written, since {problem}")
+        deliver(run, plan, material, model, history, convert, test)
     return model
 
 
@@ -163,67 +149,6 @@ def _prepare(options: dict[str, Any]) -> tuple[str, Plan, Material, TestSplit | 
     test_split = None
     if dataset.test and (dataset.test.labels or "test" in options):
         labels = dataset.test.required_labels()
-        images = list(prepare_all(dataset.test, plan.card, plan.shape))
+        images = prepare_all(dataset.test, plan.card, plan.shape)
         test_split = TestSplit(images, labels, dataset.test.names)
     return dataset.name, plan, material, test_split
-
-
-def complete(run: Run, plan: Plan, material: Material, test: TestSplit | None = None) -> None:
-    deliver(run, plan, material, *train_model(plan, material, run.checkpoint_file), test)
-
-
-def deliver(
-    run: Run,
-    plan: Plan,
-    material: Material,
-    model: keras.Model,
-    history: list[Epoch],
-    test: TestSplit | None = None,
-) -> None:
-    """Fill the run's folder. The test split is only measured, after everything is decided."""
-    validation, kept = material.validation, material.held_replay
-    typical = material.train.spread(_STORED_SAMPLES) + material.replay.spread(_STORED_SAMPLES)
-    rejects = material.noncharacters[: RANGE_SAMPLES // 10]
-    ranges = Samples(rejects, [""] * len(rejects)) + typical
-    log.info("Exporting to int8 and checking the file")
-    with tflite.converting(model, ranges.stacked(RANGE_SAMPLES)) as converted:
-        card = calibrated(model, plan.card, validation, material.held_noncharacters)
-        card = with_familiar(card, typical)
-        with replacing(run.keras_file) as scratch:
-            model.save(scratch)
-        run.write("card.json", card.to_json())
-        run.write_samples(train=typical, validation=(validation or kept).spread(_STORED_SAMPLES))
-
-        own = validation or material.train
-        split = "test" if test else "validation" if validation else "training"
-        images, labels, names = test or TestSplit(own.prepared(), own.labels)
-        evaluation = measure(card, images, labels, model, None, names)
-
-        def in_int8(recognizer: Recognizer) -> Evaluation:
-            nonlocal evaluation
-            return (evaluation := evaluation.with_int8(recognizer))
-
-        # A few validation images would not show a loss on the labels that a base model knew.
-        checked = validation + material.replay.spread(_CHECKED_REPLAY)
-        check = check_on(card, ranges, checked, split, in_int8)
-        try:
-            card = tflite.write(model, card, check, run.tflite_file, converted())
-        except InputError as error:
-            raise type(error)(f"{run.path}: {error}; model.keras is kept") from error
-    run.write("card.json", card.to_json())
-
-    metrics = card.accuracy | {
-        "backend": keras.backend.backend(),
-        "recipe": plan.recipe.name,
-        "input": card.input,
-        "parameters": model.count_params(),
-        "train_seconds": round(sum(epoch["seconds"] for epoch in history), 1),
-        "tflite_bytes": run.tflite_file.stat().st_size,
-        "calibration_note": calibration_note(card, len(validation)),
-        "history": history,
-    }
-    if kept:
-        replayed = measure(card, kept.prepared(), kept.labels, None, run.recognizer())
-        metrics["replayed"] = {"count": len(kept), "accuracy": replayed.accuracy}
-    write_report(run.report_file, run.path.resolve().name, evaluation, metrics, material.train)
-    run.finish(metrics)

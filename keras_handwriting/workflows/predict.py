@@ -39,7 +39,7 @@ def predict(model: str, data: str, out: Path) -> Counts:
     examples, unreadable = readable(given)
     needed = replace(stored, keras_file=None) if stored.tflite_file else stored
     card, shape, network, recognizer = opened(needed, examples)
-    images = list(prepare_all(examples, card, shape))
+    images = prepare_all(examples, card, shape)
     readings = list(measure(card, images, [], network, recognizer).readings)
     unsure = sum(not reading.accepted for reading in readings)
     for index in unreadable:

@@ -8,19 +8,21 @@ import pytest
 from converters import tethered
 
 JOBS = """
-import time
-def linger(folder, pipe):
+import os, time
+def linger(pipe):
     with open(pipe, "w") as alive:
-        print(*folder.iterdir(), "started", file=alive, flush=True)
+        print(*os.listdir(os.environ["TMPDIR"]), "started", file=alive, flush=True)
         time.sleep(600)
-def fail(folder, cause):
+def fail(cause):
     raise ValueError(cause)
 """
 PARENT = """
-import pathlib
+import tempfile
 from converters import tethered
-with tethered.started("jobs:linger", pathlib.Path("scratch"), ["alive"], {}) as outcome:
-    outcome()
+tempfile.tempdir = "scratch"
+with tethered.started("jobs:linger", {}) as helper:
+    helper.call("alive")
+    helper.result()
 """
 
 
@@ -34,11 +36,13 @@ def test_a_kill_ends_the_other_process_and_removes_its_folder(tmp_path, kill):
         assert alive.readline() == "started\n"  # and its arguments are in no file
         kill(parent.pid, signal.SIGKILL)
         assert alive.read() == ""  # returns when the other process has ended
-    assert not (tmp_path / "scratch").exists()
+    assert not list((tmp_path / "scratch").iterdir())
 
 
 def test_a_failure_gives_its_cause(tmp_path, monkeypatch):
     (tmp_path / "jobs.py").write_text(JOBS)
     monkeypatch.syspath_prepend(tmp_path)
-    with tethered.started("jobs:fail", tmp_path, ["why"], {}) as outcome:
-        assert outcome().endswith("ValueError: why")
+    with tethered.started("jobs:fail", {}) as helper:
+        helper.call("why")
+        with pytest.raises(ChildProcessError, match=r"ValueError: why$"):
+            helper.result()
