@@ -128,6 +128,7 @@ def digits(model: str, data: Path) -> None:
 def arabic(model: str, data: Path) -> None:
     for name in ("scanned-arabic", "ahcd"):
         score(model, name, load(data / name).held_out)
+    refusals(model, "phone-digits", load(data / "phone-digits").held_out)
 
 
 def numbers(model: str, data: Path) -> None:

@@ -1,0 +1,1 @@
+"""Pictures that tempt a model into a wrong accepted reading."""
