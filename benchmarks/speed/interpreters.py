@@ -8,7 +8,6 @@ from pathlib import Path
 
 import numpy as np
 
-from edge.ink.finder import TILE
 from edge.runtime.presets import MODELS, PRESETS
 from speed import inputs
 from speed.timing import process, show
@@ -51,8 +50,8 @@ def _write_float_models(folder: Path) -> None:
     from keras_handwriting.models.finder import ink_finder
 
     for name in _NETWORKS:
-        # Only the int8 finder is shipped. Weights make no difference to the time.
-        model = ink_finder(TILE) if name == "finder" else from_preset(name)
+        # Weights make no difference to the time.
+        model = ink_finder() if name == "finder" else from_preset(name)
         signature = keras.InputSpec("float32", (1, *model.input_shape[1:]))
         model.export(folder / name, "tf_saved_model", False, [signature])
         converter = tf.lite.TFLiteConverter.from_saved_model(str(folder / name), ["serve"])

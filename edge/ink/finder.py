@@ -1,6 +1,5 @@
 """The ink finder: a small network that tells pen ink from paper, rules, boxes and shadows."""
 
-import itertools
 from functools import cache
 
 import numpy as np
@@ -11,9 +10,9 @@ from edge.imaging.picture import Picture
 from edge.runtime.interpreter import Network
 from edge.runtime.presets import MODELS
 
-TILE = 128
+VIEW = 128  # pixels; at this size it knows a photo of one character best
 PAPER = 128  # the input value of bare paper
-_OVERLAP = 32
+_BLOCK = 16  # the network halves its input four times
 _PAPER_BLOCK = 8
 _FAINTEST_INK = 14  # grey levels; contrast is not stretched beyond this
 _CONTRAST_POWER = 0.7
@@ -51,34 +50,14 @@ def _curve(strongest: int) -> Array:
 
 
 def find_ink(levels: Array) -> Array:
-    """The probability that each pixel from `against_paper` is pen ink, found tile by tile."""
-    ink = np.empty(levels.shape[:2], np.float32)
-    for top, first_row in _tiles(levels.shape[0]):
-        for left, first_column in _tiles(levels.shape[1]):
-            found = _run(levels[top : top + TILE, left : left + TILE])
-            ink[top + first_row : top + TILE, left + first_column : left + TILE] = found[
-                first_row:, first_column:
-            ]
-    return ink
-
-
-def _tiles(length: int) -> list[tuple[int, int]]:
-    """Each tile's start, and how much of it is better seen by the tile before."""
-    count = -(-max(length - TILE, 0) // (TILE - _OVERLAP)) + 1
-    starts = [round(index * (length - TILE) / max(count - 1, 1)) for index in range(count)]
-    return [(0, 0)] + [
-        (start, (before + TILE - start) // 2) for before, start in itertools.pairwise(starts)
-    ]
-
-
-def _run(levels: Array) -> Array:
+    """The probability that each pixel from `against_paper` is pen ink."""
     height, width = levels.shape[:2]
-    tile = np.full((TILE, TILE, 3), PAPER, np.uint8)
-    tile[:height, :width] = levels
+    padded = np.full((height + -height % _BLOCK, width + -width % _BLOCK, 3), PAPER, np.uint8)
+    padded[:height, :width] = levels
     # The network works at half resolution and gives four pixels as channels.
     # Side-by-side pixels move as one uint16, which makes this copy several times quicker.
-    pairs = _network().quantised(tile).view(np.uint16).swapaxes(1, 2).copy()
-    logits = pairs.view(np.uint8).reshape(TILE, TILE)
+    pairs = _network().quantised(padded).view(np.uint16).swapaxes(1, 2).copy()
+    logits = pairs.view(np.uint8).reshape(padded.shape[:2])
     probabilities: Array = _sigmoid().take(logits[:height, :width])
     return probabilities
 

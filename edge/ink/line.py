@@ -5,9 +5,9 @@ from PIL import Image
 
 from edge.imaging.arrays import Array
 from edge.imaging.picture import Picture
-from edge.ink.choice import Ink
 from edge.ink.finder import against_paper, find_ink
 from edge.ink.points import with_points
+from edge.ink.seen import Ink
 
 _HEIGHT = 64  # pixels of crop height at which the finder keeps every detail
 _FAINT_LEVEL = 0.3  # enough for a piece within a line, such as a faint decimal point

@@ -8,20 +8,20 @@ from edge.imaging.arrays import Array
 from edge.imaging.boxes import Box, bounds
 from edge.imaging.picture import Picture
 from edge.imaging.pieces import Pieces
-from edge.ink.choice import Ink, search
-from edge.ink.clean import THUMBNAIL
-from edge.ink.finder import TILE, against_paper, find_ink
+from edge.ink.clean import THUMBNAIL, sheet_within
+from edge.ink.finder import VIEW, against_paper, find_ink
+from edge.ink.seen import Ink
 from edge.ink.strokes import INK_LEVEL
 from edge.results import ReasonCode
 
 _CLEAN_SIDE = 160  # a closer look at clean ink keeps at least this many pixels
-_SMALLEST_VIEW, _WIDE_VIEW = 96, 3 * TILE
+_SMALLEST_VIEW, _WIDE_VIEW = 96, 3 * VIEW
 _FADED = 16  # grey levels; reducing may leave no more than this of a pale hairline
 _SURE_LEVEL = 0.7  # a piece that is nowhere this likely to be ink is left out
 
 # Looking closer. Sizes are shares of the picture's longer side.
 _REDUCE_FROM = 2.25  # times the size wanted
-_TINY = 0.07  # too small to make out in one tile
+_TINY = 0.07  # too small to make out in the first view
 _SMALL = 0.3
 _CLOSER_MARGIN = 0.8  # of the character's side, as are the next two
 _CLOSER_SHRINK = 0.6  # a closer look that finds less has lost a part
@@ -51,7 +51,7 @@ _GATHERING_ROUNDS = 3
 _LARGE_WEIGHT = 0.25
 _TALL_WEIGHT = 0.025  # a fine pen beside a bold one
 _TALL_HEIGHT = 0.75
-_COMPLETE_WIDTH = 0.55  # of the main piece's height
+_COMPLETE_WIDTH = 0.55  # of its own height
 _BESIDE_OVERLAP = 0.1
 _NEIGHBOUR_HEIGHT = 0.4
 
@@ -82,7 +82,14 @@ class Character:
 
 
 def find_character(picture: Picture) -> Character | None:
-    return search(picture, _glance, _in_clean, _in_photo)
+    clean = Ink.if_clean(_overview(picture, VIEW))
+    if clean is None:
+        return _in_photo(picture)
+    if sheet := sheet_within(clean.strength):  # solid "ink" may be paper on an even table
+        inside = picture.cropped(picture.from_original(clean.view.in_original(sheet)))
+        if found := find_character(inside):
+            return found
+    return _in_clean(picture, clean)
 
 
 def fault_of(found: Character, picture: Picture) -> ReasonCode | None:
@@ -113,10 +120,6 @@ def _is_straight(ink: Array) -> bool:
     aside = middles - np.polyval(np.polyfit(rows, middles, 1), rows)
     is_thin = (ink[rows] > INK_LEVEL).sum(axis=1).max() < _STRAY_WIDTH * len(rows)
     return bool(is_thin and aside.std() < _STRAY_BEND * len(rows))
-
-
-def _glance(picture: Picture) -> Ink | None:
-    return Ink.if_clean(_overview(picture, TILE))
 
 
 def _in_photo(picture: Picture) -> Character | None:
@@ -161,7 +164,7 @@ def _in_clean(picture: Picture, ink: Ink) -> Character | None:
 
 
 def _by_finder(
-    picture: Picture, within: Box | None = None, largest: int = TILE
+    picture: Picture, within: Box | None = None, largest: int = VIEW
 ) -> Character | None:
     view = _overview(picture, largest)
     side = max(view.image.size)
@@ -195,9 +198,9 @@ def _chosen(seen: Ink, real: Array, reach: float) -> Character | None:
         pieces.heights > _TALL_HEIGHT * pieces.heights[main]
     )
     # At the border a piece is a cut-off neighbour, unless the crop is tight or the piece complete.
-    complete = tall & (
-        pieces.at_edge[main] | (pieces.widths > _COMPLETE_WIDTH * pieces.heights[main])
-    )
+    is_tight = pieces.at_edge[main] or pieces.heights[main] > _TIGHT_HEIGHT * len(ink)
+    is_wide = pieces.widths > _COMPLETE_WIDTH * pieces.heights
+    complete = tall & (is_tight | is_wide) | (large & is_tight & is_wide)
     smaller = (weights > _TALL_WEIGHT * weights[main]) & (
         pieces.heights > _NEIGHBOUR_HEIGHT * sides[main]
     )

@@ -11,7 +11,7 @@ from keras import ops
 from converters.tflite import quantize
 from edge.imaging.arrays import Array
 from edge.imaging.picture import Picture
-from edge.ink.finder import PAPER, TILE, against_paper
+from edge.ink.finder import PAPER, against_paper
 from edge.outputs.files import replacing
 from keras_handwriting.data.batches import Batch
 from keras_handwriting.data.formats.ahcd import LETTERS
@@ -26,6 +26,7 @@ from keras_handwriting.training.loop import train
 
 _SIZE = 96
 _BATCH = 16
+_LONELY = 0.15  # the share of ink around a stroke
 log = logging.getLogger(__name__)
 
 
@@ -51,29 +52,27 @@ def build(sources: Sources, run: Run, size: Size) -> None:
             yield x.astype(np.float32), blocks.reshape(*blocks.shape[:3], 4) / np.float32(255)
 
     steps = scene_count // _BATCH
-    model = ink_finder(_SIZE)
+    model = ink_finder()
     model.compile(ConvolutionMuon(warm_cosine(0.004, steps * epochs), kernel_decay=0.03), _loss)
     train(model, batches, epochs=epochs, steps=steps, seed=0, checkpoint=run.checkpoint_file)
 
-    tiled = ink_finder(TILE)
-    tiled.set_weights(model.get_weights())
-    margin = (0, TILE - _SIZE)
-    samples = np.pad(photos[:300], ((0, 0), margin, margin, (0, 0)), constant_values=PAPER)
+    result = keras.Model(model.input, model.output, name=model.name)  # without the optimiser
     with replacing(run.keras_file) as scratch:
-        tiled.save(scratch)
+        result.save(scratch)
     with replacing(run.tflite_file) as scratch:
-        scratch.write_bytes(quantize(tiled, samples))
+        scratch.write_bytes(quantize(result, photos[:300]))
 
 
 def _fill(photo: Array, ink: Array, real_glyphs: list[Array], rng: Rng) -> None:
-    """Draw one scene, padded as `edge` pads a photo that is not square."""
+    """Draw one scene, padded with paper if it is not square."""
 
     def any_glyph(rng: Rng) -> Array:
         draw = rng.random()
         if draw < 0.1:
             return arabic_shapes.letter(rng.choice(list(LETTERS)), rng)
         if draw < 0.52:
-            return glyphs.distorted(real_glyphs[rng.integers(len(real_glyphs))], rng)
+            path = glyphs.distorted(real_glyphs[rng.integers(len(real_glyphs))], rng)
+            return spoiled.after_a_point(path, rng) if draw < 0.2 else path
         if draw < 0.6:
             return spoiled.any_way(lambda rng: digit_shapes.digit(str(rng.integers(10)), rng), rng)
         if draw < 0.88:
@@ -86,9 +85,9 @@ def _fill(photo: Array, ink: Array, real_glyphs: list[Array], rng: Rng) -> None:
         [_SIZE, rng.choice([_SIZE, int(rng.integers(56, _SIZE))])]
     ).tolist()
     draw = rng.random()
-    if draw < 0.07:
+    if draw < 0.1:
         scene = scenes.blank_scene(rng, (height, width))
-    elif draw < 0.22:
+    elif draw < 0.24:
         scene = scenes.page_scene(any_glyph, rng, (height, width))
     else:
         scene = scenes.character_scene(any_glyph(rng), rng, (height, width), any_glyph)
@@ -97,7 +96,12 @@ def _fill(photo: Array, ink: Array, real_glyphs: list[Array], rng: Rng) -> None:
 
 
 def _loss(ink: Any, logits: Any) -> Any:
-    """Cross-entropy, plus Dice per image so that a small character counts like a large one."""
+    """Cross-entropy, plus Dice per image so that a small character counts like a large one.
+
+    Ink with little around it weighs more, or else a decimal point would not count at all.
+    """
     found, axes = ops.sigmoid(logits), (1, 2, 3)
-    dice = (ops.sum(ops.square(found - ink), axes)) / (ops.sum(found * found + ink * ink, axes) + 8)
+    around = ops.average_pool(ops.mean(ink, axis=-1, keepdims=True), 7, 1, "same")
+    errors = ops.square(found - ink) * (1 + ink * ops.clip(_LONELY / (around + 0.01) - 1, 0, 8))
+    dice = ops.sum(errors, axes) / (ops.sum(found * found + ink * ink, axes) + 8)
     return 4 * ops.mean(ops.binary_crossentropy(ink, logits, from_logits=True), axes) + dice

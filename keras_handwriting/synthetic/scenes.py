@@ -79,7 +79,7 @@ def blank_scene(rng: Rng, shape: tuple[int, int]) -> Scene:
     """A sheet or an empty box without any writing."""
     left, top = (rng.uniform(0.2, 0.45, 2) * shape[::-1]).astype(int).tolist()
     around = Box(left, top, shape[1] - left, shape[0] - top)
-    paper_kind = "numbered" if rng.random() < 0.3 else None
+    paper_kind = "numbered" if rng.random() < 0.5 else None
     return on_paper(np.zeros(shape, np.float32), 1.0, rng, around, paper_kind)
 
 

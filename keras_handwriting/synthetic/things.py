@@ -44,7 +44,7 @@ def pen_beside(axes: Axes, around: Box, rng: Rng) -> Array:
 def numbered_box(axes: Axes, around: Box, rng: Rng) -> Array:
     """A box around the writing, with its number printed small in a corner, as in a crossword."""
     across, down = axes
-    height = int(log_uniform(rng, 8, 42))
+    height = int(log_uniform(rng, 5, 30))
     left, top = (
         around.left - rng.uniform(0.8, 1.7) * height,
         around.top - rng.uniform(0.9, 1.7) * height,

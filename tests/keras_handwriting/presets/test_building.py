@@ -11,7 +11,6 @@ from PIL import Image
 
 import keras_handwriting as kh
 from edge import Recognizer
-from edge.ink.finder import TILE
 from edge.runtime.interpreter import Network
 from edge.runtime.presets import MODELS
 from keras_handwriting.data.formats.ahcd import LETTERS
@@ -82,8 +81,8 @@ def test_the_finder_is_built_like_the_shipped_one(data, tmp_path):
     rebuild("finder", data, tmp_path, install=False, share=TOY / 10)
     files = (tmp_path / "model.tflite", MODELS / "finder.tflite")
     built, shipped = (Network(file.read_bytes(), file.name) for file in files)
-    tile = np.zeros((TILE, TILE, 3), np.uint8)
-    assert (built.input_shape, built(tile).shape) == (tile.shape, shipped(tile).shape)
+    view = np.zeros((80, 112, 3), np.uint8)
+    assert built(view).shape == shipped(view).shape == (40, 56, 4)
 
 
 def test_the_checkbox_network_is_built_like_the_shipped_one(data, tmp_path):
