@@ -159,7 +159,9 @@ def _has_letters(number: Reading) -> bool:
 
 
 def _merit(reading: Reading) -> float:
-    telling = sum(symbol.isalnum() and symbol not in "01689lIoOxXsSzZNH" for symbol in reading.text)
+    telling = sum(
+        symbol.isalnum() and symbol not in "0125689lIoOxXsSzZNH" for symbol in reading.text
+    )
     return reading.confidence**2 * min(
         0.3 * any(map(str.isalnum, reading.text)) + 0.7 * telling, 1.5
     )

@@ -15,6 +15,7 @@ from edge.layout.sheets.writing import Writing, level_rules, upright_rules, with
 from edge.results import ReasonCode
 
 _STRAY = 6  # pixels, by which a field may lie off its place
+_SEAM = 7  # pixels
 _BOLD_PRINT, _PALE_RULE = 0.3, 0.1  # of the darkest nearby
 _LEAST_FRAME = 0.5  # of the rules around a field, which a sheet must show
 _NEAREST_LANDMARKS = 5  # one of them must be found, for a field that has no rules
@@ -123,7 +124,7 @@ class Slot:
 
 def _darkness(grey: Array, room: float, field: Box) -> tuple[Array, float]:
     """The paper is the field's own, which may be smoother than a tint around it."""
-    dark = darkness(cv2.GaussianBlur(grey, (3, 3), 0.7), max(_THICKEST_PEN * room + 3, 13))
+    dark = darkness(cv2.GaussianBlur(grey, (3, 3), 0.7), max(_THICKEST_PEN * room + 3, 13), _SEAM)
     return min(above_paper(dark), above_paper(dark, field), key=lambda found: found[1])
 
 

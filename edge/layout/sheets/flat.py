@@ -95,9 +95,13 @@ def kernel(width: float, height: float) -> Array:
     return np.ones((int(height) | 1, int(width) | 1), np.uint8)
 
 
-def darkness(grey: Array, window: float) -> Array:
-    """From 0 to 255: how much darker than the paper is whatever is thinner than `window`."""
-    paper = cv2.morphologyEx(grey, cv2.MORPH_CLOSE, kernel(window, window))
+def darkness(grey: Array, window: float, seam: int = 0) -> Array:
+    """From 0 to 255: how much darker than the paper is whatever is thinner than `window`.
+
+    A camera's sharpening leaves a light `seam` beside each stroke, which is not the paper's level.
+    """
+    dulled = cv2.min(grey, cv2.blur(grey, (seam, seam))) if seam else grey
+    paper = cv2.morphologyEx(dulled, cv2.MORPH_CLOSE, kernel(window + seam, window + seam))
     lit = cv2.addWeighted(paper, 1 - _DIM / 255, paper, 0, _DIM)
     return np.asarray(cv2.divide(cv2.subtract(paper, grey), lit, scale=255))
 

@@ -281,9 +281,15 @@ def _single(lines: list[_Line]) -> list[_Line]:
     groups = np.append(
         0, np.cumsum(gaps > np.clip(_DOUBLE * usual, 2 * _SAME_LINE, _WIDEST_DOUBLE))
     )
+    ends = np.array([(line.spans.min(), line.spans.max()) for line in lines])
+    offsets = (ends - np.median(ends, axis=0)) * (-1, 1)
+    fits, overshoots = np.abs(offsets).max(axis=1) < _OVERHANG, offsets.min(axis=1) > 2 * _OVERHANG
     single = []
     for group in range(groups[-1] + 1):
-        some = [lines[index] for index in np.flatnonzero(groups == group)]
+        members = groups == group
+        if fits[members].any():  # a frame around the table is no part of its border
+            members &= ~overshoots
+        some = [lines[index] for index in np.flatnonzero(members)]
         place = np.average(
             [one.place for one in some], weights=[_length(one) ** 2 + 1 for one in some]
         )
