@@ -4,7 +4,7 @@ import platform
 from pathlib import Path
 
 from edge.cli.parallel import usable_cores
-from speed import files, interpreters, reading, scaling, sheets, training
+from speed import browser, files, interpreters, reading, scaling, sheets, training
 
 PARTS = {
     "reading": reading.against_peers,
@@ -13,10 +13,13 @@ PARTS = {
     "start": files.start,
     "jpeg": files.large_jpeg,
     "folder": files.folder,
+    "pdf": files.pdf,
     "pages": scaling.pages,
     "table": sheets.table,
     "stack": sheets.stack,
-    "review": sheets.review,
+    "review": browser.review,
+    "form": browser.form,
+    "drawing": browser.drawing,
     "loading": scaling.loading,
     "camera": scaling.camera,
     "input": training.input_share,

@@ -1,7 +1,8 @@
-"""Peak memory while a video of 100,000 frames is read: python -m speed.camera."""
+"""The rate and peak memory while a video of 100,000 frames is read: python -m speed.camera."""
 
 import resource
 import tempfile
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -27,10 +28,12 @@ def record(path: str) -> None:
 
 
 def watched(path: str) -> Iterator[Shot]:
+    started = time.perf_counter()
     for count, shot in enumerate(shots(path), 1):
         if count % 10_000 == 0:
             peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-            print(f"{count:7,} frames: {peak:.1f} MiB", flush=True)
+            rate = count / (time.perf_counter() - started)
+            print(f"{count:7,} frames: {rate:.0f} a second, {peak:.1f} MiB", flush=True)
         yield shot
 
 

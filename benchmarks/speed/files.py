@@ -1,4 +1,4 @@
-"""From files on disk: the first reading, a large photo and a large folder."""
+"""From files on disk: the first reading, a large photo, a large folder and a long PDF."""
 
 import json
 import shutil
@@ -9,6 +9,7 @@ from pathlib import Path
 from PIL import Image
 
 from edge import Recognizer
+from edge.cli.command import EXAMPLE
 from speed import inputs, peers
 from speed.timing import in_turn, processes_in_turn, show, show_processes
 
@@ -55,3 +56,19 @@ def folder(data: Path) -> None:
     two, one, _ = (finished[0].output for finished in runs.values())
     order = [int(Path(json.loads(line)["path"]).stem) for line in two.splitlines()]
     print(f"  In order: {order == list(range(10_000))}. The same on both: {two == one}.")
+
+
+def pdf(data: Path) -> None:
+    """Scans of a short note."""
+    note = Image.open(EXAMPLE)
+    with tempfile.TemporaryDirectory() as scratch:
+        short, long = Path(scratch, "short.pdf"), Path(scratch, "long.pdf")
+        for path, count in ((short, 100), (long, 500)):
+            note.save(path, save_all=True, append_images=[note] * (count - 1), resolution=200)
+        read = (*_EDGE, "--model", "text", "--jobs")
+        commands = {
+            "100 pages, two cores": (*read, 2, short),
+            "100 pages, one core": (*read, 1, short),
+            "500 pages, two cores": (*read, 2, long),
+        }
+        show_processes("A PDF", processes_in_turn(commands, rounds=1))

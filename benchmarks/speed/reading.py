@@ -19,10 +19,10 @@ _PAGE = "A page of 2,000 pixels"
 _STAGES = {
     "taking the array": ["edge.recognizer.decode"],
     "resizing": ["edge.imaging.picture.Picture.reduced", "edge.imaging.picture.Picture.resized"],
-    "testing for clean ink": ["edge.ink.choice.clean_ink"],
+    "testing for clean ink": ["edge.ink.seen.clean_ink"],
     "removing the paper": ["edge.layout.character.against_paper", "edge.layout.maps.contrasts"],
     "interpreter (the floor)": ["edge.runtime.interpreter.Network.quantised"],
-    "connected pieces": ["edge.ink.choice.find_pieces"],
+    "connected pieces": ["edge.ink.seen.find_pieces"],
     "framing": [
         "edge.recognition.character.frame_character",
         "edge.recognition.text.TextReader.frame_crop",

@@ -41,5 +41,5 @@ def loading(data: Path) -> None:
 
 
 def camera(data: Path) -> None:
-    print("\nA video: peak memory so far")
+    print("\nA video: the rate and peak memory so far")
     print(process(sys.executable, "-m", "speed.camera").output, end="")

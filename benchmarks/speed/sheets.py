@@ -1,15 +1,13 @@
-"""Tables and forms: one sheet against the peer, a stack of them, and the review page."""
+"""Tables and forms: one sheet against the peer, and a stack of them."""
 
 import json
 import shutil
 import sys
 import tempfile
-import time
-from collections.abc import Callable
 from pathlib import Path
 
 from speed import peers
-from speed.timing import process, processes_in_turn, show, show_processes
+from speed.timing import processes_in_turn, show_processes
 
 _EDGE = (sys.executable, "-m", "edge")
 _CARD = Path(__file__).parents[1] / "forms" / "card.json"
@@ -44,23 +42,3 @@ def stack(data: Path) -> None:
             "1,000 sheets, two cores": (*read, *review, folder / "sheets", "--jobs", 2),
         }
         show_processes("A stack of forms", processes_in_turn(commands, rounds=1))
-
-
-def review(data: Path) -> None:
-    from playwright.sync_api import sync_playwright
-
-    photos = sorted((data / "forms" / "grade-table").glob("sheet*.jpg")) * 8
-    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
-        process(*_EDGE, "--table", *photos, "--review", path := Path(scratch, "check.html"))
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        steps: dict[str, Callable[[], object]] = {
-            "opening": lambda: page.goto(path.as_uri()),
-            "showing all cells": lambda: page.click("#all"),
-            "confirming one": lambda: page.keyboard.press("Enter"),
-        }
-        times: dict[str, list[float]] = {name: [] for name in steps}
-        for name, step in [*steps.items()] * 5:
-            started = time.perf_counter()
-            step()
-            times[name].append(1000 * (time.perf_counter() - started))
-        show(f"A review page of 10,240 cells and {path.stat().st_size / 1e6:.0f} MB", "ms", times)
