@@ -3,6 +3,9 @@
 from pathlib import Path
 
 import keras
+import numpy as np
+
+from keras_handwriting.models.modern import ALPHABET_WIDTHS, small_cnn
 
 BACKBONE_FILE = Path(__file__).parents[1] / "presets" / "backbone.keras"
 CREDIT = (
@@ -14,6 +17,7 @@ CREDIT = (
 
 def on_backbone(shape: tuple[int, ...], classes: int) -> keras.Model:
     """Its head starts at zero, so that no random gradient spoils what it knows."""
-    backbone = keras.saving.load_model(BACKBONE_FILE)
-    head = keras.layers.Dense(classes, kernel_initializer="zeros", name="logits")
-    return keras.Model(backbone.input, head(backbone.output), name="small_cnn")
+    model = small_cnn(shape, classes, ALPHABET_WIDTHS)
+    head = map(np.zeros_like, model.layers[-1].get_weights())
+    model.set_weights([*keras.saving.load_model(BACKBONE_FILE).get_weights(), *head])
+    return model

@@ -43,6 +43,8 @@ _SMOOTHED_TEMPERATURE = 0.75
 _FEWEST_REJECTS, _MOST_REJECTS = 1500, 6000
 _COMPARED_WITH_REJECTS = 6000
 _FEW_A_CLASS = 100  # images; with more, a few classes gain nothing from the backbone
+_SCARCE = 30  # images a class; so few leave time for a finer frame, which keeps small loops open
+_FINE_FRAME = Frame(size=40, box=34)
 _BINARISED = (2000, 12_000)
 _REJECTED_SHARE, _REPLAYED_SHARE = Fraction(1, 9), Fraction(5, 8)  # of a batch
 log = logging.getLogger(__name__)
@@ -51,12 +53,14 @@ _WITH_NEW_HEAD = modern("fine-tune", models.small_cnn, muon(0.004), default_epoc
 _ADAPTING = modern("fine-tune", models.small_cnn, muon(0.0002, 0), showing(20_000), 64)
 
 
-def _pretrained(recipe: Recipe) -> Recipe:
+def _pretrained(recipe: Recipe, is_scarce: bool) -> Recipe:
+    """A few writers show little of how hands differ, so augmentation has to."""
     return replace(
         recipe,
         build=backbone.on_backbone,
         optimizer=muon(0.003),
-        epochs=showing(50_000, 0.65),
+        epochs=showing(32_000 if is_scarce else 50_000, 0.65),
+        augmentation=1.7 if is_scarce else recipe.augmentation,
         binarised=0.15,
     )
 
@@ -86,7 +90,11 @@ class CharacterTask(Task):
         is_new_alphabet = len(labels) > FEW_CLASSES or len(train) <= _FEW_A_CLASS * len(labels)
         is_pretrained = frame is not None and recipe is RECIPES["default"] and is_new_alphabet
         recipe = fitted(recipe, len(train), len(labels))
-        recipe = _pretrained(recipe) if is_pretrained else recipe
+        if is_pretrained:
+            is_scarce = len(train) <= _SCARCE * len(labels)
+            recipe = _pretrained(recipe, is_scarce)
+            if is_scarce:
+                frame, shape = _FINE_FRAME, (_FINE_FRAME.size, _FINE_FRAME.size, 1)
         temperature = _SMOOTHED_TEMPERATURE if recipe.label_smoothing else 1.0
         card = Card(labels, frame=frame, rejects=frame is not None, temperature=temperature)
         _check_classes(train)

@@ -32,6 +32,7 @@ def test_an_alphabet_is_learned_from_four_images_a_class(tmp_path):
 
     run = kh.fit(written(4), test=written(10), epochs=50, out=tmp_path)
     assert run.metrics["int8_accuracy"] > 0.75
+    assert run.recognizer().input_shape == (40, 40, 1)
     assert "pretrained on Omniglot" in run.card.credit
 
 
