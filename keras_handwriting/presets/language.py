@@ -33,7 +33,7 @@ def build(sources: Sources, run: Run, size: Size) -> None:
 def corpus(sentences: Mapping[str, Sequence[str]], size: Size) -> list[str]:
     """All the text, and enough of what else people write that it is not taken for a misspelling."""
     rng, texts = np.random.default_rng(0), Texts(sentences, ALPHABET)
-    kinds = {texts.name: 12_000, texts.amount: 12_000, code: 4000, texts.program: 4000}
+    kinds = {texts.name: 12_000, texts.amount: 12_000, code: 4000, texts.program: 16_000}
     generated = [kind(rng) for kind, count in kinds.items() for _ in range(size(count))]
     return [*(line for lines in sentences.values() for line in lines), *generated]
 

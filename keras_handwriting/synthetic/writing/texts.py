@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import SupportsIndex
 
 from keras_handwriting.synthetic.glyphs import Rng
+from keras_handwriting.synthetic.writing.programs import program_line
 from keras_handwriting.synthetic.writing.written import pick, weighted
 
 _LANGUAGES = {"en": 60.0, "fr": 12, "de": 11, "es": 8, "pt": 5, "it": 4}
@@ -27,13 +28,6 @@ _NUMBERS = {
 }  # fmt: skip
 # What else stands where a number is expected. A cross fills a box that has no digit.
 _NEARLY_NUMBERS = ("x99", "xx9", "X99", "XX9", "x999", "x", "X", "N+9=N", "NxN", "#N", "$N", "<N")
-# Each w becomes a word, each v a variable, and each N a number.
-_CODE = (
-    "def w(v, v):", "for v in range(N):", "if v == N:", "while v < w(v):", "v = v + N", "v += N",
-    'print("w w")', "return v[v]", "v = w.w(v)", "v = [N, N]", "w(v)", "} else {", "# w w w",
-    "if (v >= v) {", "v[v] = v * v;", "v = {v: N}", "v != v && v", "v % N == N", "w_w()", "v^N - v",
-    "v = w('w\\n')", "elif v > N:", "w -> w", "v / (v - N)", "~ N w", "<w>", "* w w", "- w w",
-)  # fmt: skip
 
 
 def number(rng: Rng) -> str:
@@ -113,12 +107,11 @@ class Texts:
         return pick(rng, (*kinds, f"{month} {day}, {year}", str(year), number(rng), number(rng)))
 
     def program(self, rng: Rng) -> str:
-        def filler(match: re.Match[str]) -> str:
-            if match[0] == "v" and rng.random() < 0.5:
-                return pick(rng, "abcijknxy")
-            return pick(rng, pick(rng, self.lines["en"]).split()).strip(string.punctuation).lower()
+        def word() -> str:
+            sentence = pick(rng, self.lines["en"])
+            return str(pick(rng, re.findall("[a-z]+", sentence.lower()) or ["item"]))
 
-        return re.sub(r"(?<![a-z])[vw](?![a-z])", filler, _filled(pick(rng, _CODE), rng))
+        return program_line(word, rng)
 
     def nonsense(self, rng: Rng) -> str:
         """Rare symbols need practice, and a reader must not lean on spelling alone."""
