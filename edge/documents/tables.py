@@ -23,7 +23,7 @@ NO_TABLE = (
     "boxes that stand apart with --form"
 )
 _SAMPLED = 14  # cells, which show the way up
-_LEGIBLE = 0.6  # the mean merit of a page that needs no second look
+_LEGIBLE = 0.4  # the mean merit of a page that needs no second look
 _CLEARLY = 1.5  # times the merit of any other way up, and at least this much in all
 _PLAUSIBLE = 0.3
 _LIKE_DIGITS = ("lIiJoODQsSzZgqbBG .,", "lIoOgq .,")  # among numbers, and above them

@@ -1,4 +1,4 @@
-"""Find the lines of writing in a picture, and cut each out along its slope or curve."""
+"""The lines of writing in a picture, as crops in reading order."""
 
 import math
 from dataclasses import dataclass, replace
@@ -6,26 +6,21 @@ from dataclasses import dataclass, replace
 import numpy as np
 from PIL import Image
 
-from edge.imaging.arrays import Array
 from edge.imaging.boxes import Box
 from edge.imaging.picture import ONE_LINE, Picture
 from edge.ink.line import without_paper
+from edge.layout.crops import AROUND, cut_out, with_margins
 from edge.layout.looks import regions_of
 from edge.layout.order import in_rows
 from edge.layout.regions import Region
 from edge.results import ReasonCode
 
 _TIGHT = 0.6  # a lone line that fills this much of the picture's height was cropped on purpose
-# A crop's margins, in line heights. A sign or a point may stand well apart from the rest.
-_LEAST_BESIDE, _BESIDE, _AROUND = 0.3, 0.9, 0.08
-_AROUND_BODY = 0.2  # of writing in no line, of which only the middle is known
-_SHORT, _BEFORE_SHORT = 5, 2.2  # a line no longer than this may be a number, with a minus sign
 _CLOSE_SHARE, _FEW = 0.25, 2.5  # of the picture's shorter side; in line heights
 _BLANK_ROW = 0.15  # of the contrast in the crop's darkest row
 _DASH = 0.25  # of a crop's height; lower ink is not enlarged
 _DETAIL = 44  # pixels of line height that keep every detail
-_LEVEL = 0.1  # a line that rises by less of its height is cut straight
-_SURELY_PRINT, _PERHAPS_PRINT = 0.9, 0.6
+_SURELY_PRINT, _PERHAPS_PRINT = 0.98, 0.8
 _FAINTEST = 16  # grey levels from the darkest ink to the lightest paper
 
 
@@ -71,16 +66,15 @@ def find_lines(picture: Picture, with_print: bool) -> Lines:
         regions = [replace(lone, printed=0, fault=None if _is_tight(lone, picture) else lone.fault)]
     boxes = np.array([one.box for one in regions], float).reshape(-1, 4)
     if not with_print:
-        written = [one for one in regions if one.printed < _SURELY_PRINT]
-        regions = list(map(_doubting_print, written)) if len(regions) > 1 else written
+        regions = _without_print(regions)
     if any(region.height < _DETAIL * picture.scale * 0.7 for region in regions):
         picture = picture.at_full_size()
     images, places = [], []
     for row, items in enumerate(in_rows(regions)):
         for region in items:
-            crop = _with_margins(region, _rooms_beside(region, boxes), picture.extent)
+            crop = with_margins(region, boxes, picture.extent)
             is_close_up = _is_close_up(region, picture.extent)
-            image = _cut(picture, crop, _DETAIL * (3 if is_close_up else 1))
+            image = cut_out(picture, crop, _DETAIL * (3 if is_close_up else 1))
             images.append(without_paper(image) if is_close_up else image)
             fault = region.fault or (ReasonCode.TOO_FAINT if _is_faint(image) else None)
             ink = region.box.within(picture.extent)
@@ -99,7 +93,7 @@ def _without_blank_rows(picture: Picture) -> Picture:
     if not _DASH * len(grey) < height < _TIGHT * len(grey):
         return picture
     ink = Box(0, int(rows[0]), grey.shape[1], int(rows[-1]) + 1)
-    return picture.cropped(ink.grown(_AROUND * height, picture.image.size))
+    return picture.cropped(ink.grown(AROUND * height, picture.image.size))
 
 
 def _is_tight(region: Region, picture: Picture) -> bool:
@@ -113,57 +107,14 @@ def _is_close_up(region: Region, extent: Box) -> bool:
     return is_large and region.width < _FEW * region.height
 
 
+def _without_print(regions: list[Region]) -> list[Region]:
+    written = [one for one in regions if one.printed < _SURELY_PRINT]
+    return list(map(_doubting_print, written)) if len(regions) > 1 else written
+
+
 def _doubting_print(region: Region) -> Region:
     is_doubtful = region.printed > _PERHAPS_PRINT and not region.fault
     return replace(region, fault=ReasonCode.PRINTED) if is_doubtful else region
-
-
-def _rooms_beside(region: Region, boxes: Array) -> Array:
-    """Left and right: half of the way to the next writing or print, in line heights."""
-    box = region.box
-    level = boxes[(boxes[:, 1] < box.bottom) & (boxes[:, 3] > box.top)]
-    gaps = (
-        (box.left - level[level[:, 0] < box.left, 2]).min(initial=np.inf),
-        (level[level[:, 2] > box.right, 0] - box.right).min(initial=np.inf),
-    )
-    most = (_BEFORE_SHORT if region.width < _SHORT * region.height else _BESIDE, _BESIDE)
-    return np.asarray(np.clip(np.divide(gaps, 2 * region.height), _LEAST_BESIDE, most))
-
-
-def _with_margins(region: Region, beside: Array, extent: Box) -> Region:
-    xs, (before, after) = region.xs.copy(), beside * region.height
-    around = (_AROUND if region.sureness else _AROUND_BODY) * region.height
-    xs[0], xs[-1] = max(xs[0] - before, extent.left), min(xs[-1] + after, extent.right)
-    slopes = np.diff(region.ys) / np.diff(region.xs)
-    ys = region.ys + (xs - region.xs) * np.append(slopes, slopes[-1])
-    above, below = region.above + around, region.below + around
-    if np.ptp(ys) < _LEVEL * region.height:
-        level = Box(int(xs[0]), round(ys.min() - above), math.ceil(xs[-1]), round(ys.max() + below))
-        return Region.of(level.within(extent))
-    return Region(xs, ys, above, below)
-
-
-def _cut(picture: Picture, crop: Region, detail: int) -> Image.Image:
-    is_level = not np.ptp(crop.ys)
-    box = picture.from_original(crop.box)
-    box = box.grown(0 if is_level else crop.height / picture.scale / 3, picture.image.size)
-    box = box._replace(right=max(box.right, box.left + 1), bottom=max(box.bottom, box.top + 1))
-    part = picture.cropped(box).reduced(int(crop.height / picture.scale / detail))
-    if is_level:
-        return part.image
-    points = (crop.xs + 1j * crop.ys - complex(*part.origin)) / part.scale
-    steps = np.diff(points)
-    directions = np.append(steps, steps[-1]) + np.append(steps[0], steps)
-    downs = 1j * directions / np.abs(directions) / part.scale
-    tops, bottoms = points - crop.above * downs, points + crop.below * downs
-    columns = np.append(0, np.cumsum(np.ceil(np.abs(steps)))).astype(int).tolist()
-    height, mesh = max(round(crop.height / part.scale), 1), []
-    for index in range(len(steps)):
-        corners = np.array([tops[index], bottoms[index], bottoms[index + 1], tops[index + 1]])
-        mesh.append(((columns[index], 0, columns[index + 1], height), corners.view(float).tolist()))
-    paper = part.image.resize((1, 1), Image.Resampling.BOX).getpixel((0, 0))
-    size, method = (columns[-1], height), Image.Transform.MESH
-    return part.image.transform(size, method, mesh, Image.Resampling.BILINEAR, fillcolor=paper)
 
 
 def _is_faint(image: Image.Image) -> bool:

@@ -18,7 +18,7 @@ _INSIDE = 0.5
 _LONG = 1.6  # a line that is so many heights wide is no character
 _MOST_LINES = 2  # with more, it is a page
 _LARGE = 0.15  # of the picture's shorter side
-_LINE_HEIGHT = 0.4  # of the character's
+_PEER, _LINE_HEIGHT = 0.2, 0.4  # of the character's height
 _SOME_WRITING = 0.5
 
 
@@ -32,7 +32,8 @@ def regions_of(picture: Picture) -> list[Region]:
 
 def _lone_character(picture: Picture, sizes: list[Maps], regions: list[Region]) -> Region | None:
     """The page network sees that one large character is writing, and the finder where it ends."""
-    lines = [one for one in regions if one.width > _LONG * one.height and not one.is_doubtful]
+    sure = [one for one in regions if not one.is_doubtful]
+    lines = [one for one in sure if one.width > _LONG * one.height]
     if len(lines) > _MOST_LINES or (found := find_character(picture)) is None:
         return None
     character, extent = Region.of(found.box, fault_of(found, picture)), picture.extent
@@ -41,6 +42,7 @@ def _lone_character(picture: Picture, sizes: list[Maps], regions: list[Region]) 
         or found.parts > 1
         or character.height < _LARGE * min(extent.width, extent.height)
         or character.width > _LONG * character.height
+        or sum(one.height > _PEER * character.height for one in sure) > _MOST_LINES
         or any(_is_line_through(one, character) for one in regions)
     ):
         return None

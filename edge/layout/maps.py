@@ -16,7 +16,7 @@ from edge.runtime.interpreter import Network
 from edge.runtime.presets import MODELS
 
 PAGE_FILE = MODELS / "page.tflite"
-MAPS = ("core", "above", "below", "printed", "struck", "sideways", "body")
+MAPS = ("core", "above", "below", "printed", "struck", "sideways", "body", "covered")
 CELL = 4  # pixels to a map's cell
 BLOCK = 2 * CELL  # the network gives the four cells of each block as channels
 SMALLEST, TALLEST = 7, 64
@@ -32,7 +32,7 @@ class Maps:
     """For each cell of `view`: chances from 0 to 1, and the reach of a line from its middle.
 
     `core` runs along the middle of each line, and `body` covers any writing, however it lies.
-    `above` and `below` are in pixels of `view`.
+    `covered` is where a line meets a finger. `above` and `below` are in pixels of `view`.
     """
 
     view: Picture
@@ -43,6 +43,7 @@ class Maps:
     struck: Array
     sideways: Array
     body: Array
+    covered: Array
 
 
 def encoded(reach: Array) -> Array:

@@ -13,6 +13,7 @@ from edge.layout.maps import CELL, Maps
 from edge.results import ReasonCode
 
 _LIKELY, _SURE = 0.45, 0.7  # a line's core is likely all along, and sure somewhere
+_COVERED = 0.5
 _SURE_LINE = 0.75  # the mean along its core
 _BEND = 5  # in line heights: how far a line runs for each bend that it may have
 _SLOPED = 1.5  # a line this many heights long shows its own slope
@@ -137,8 +138,10 @@ def _line(maps: Maps, rows: Array, columns: Array) -> Region:
     line = Region(xs, ys, above * zoom, below * zoom, printed, sureness)
     if line.height < _SMALLEST:
         return replace(line, fault=ReasonCode.TOO_SMALL)
-    if any(_is_cut(maps.body, *area) for area in areas(maps, line, reach=0.7, beside=0.15)):
+    if any(_is_cut(maps.body, *area) for area in areas(maps, line, reach=1, beside=0.15)):
         return replace(line, fault=ReasonCode.CUT_OFF)
+    if maps.covered[cells].max() > _COVERED:
+        return replace(line, fault=ReasonCode.COVERED)
     struck = np.count_nonzero(maps.struck[cells] > _SURE) * CELL**2 / (above + below) ** 2
     return replace(line, fault=ReasonCode.STRUCK_OUT) if struck > _LEAST_STRUCK else line
 

@@ -45,7 +45,8 @@ def page_stock(sources: TextSources, size: Size) -> Stock:
         return digits(rng, pick(rng, (1, 1, 1, 2, 3, 4, 5, 8)))
 
     def character(rng: Rng) -> str:
-        return pick(rng, string.digits if rng.random() < 0.85 else string.ascii_letters)
+        """A 1 is the hardest to tell from a stray mark."""
+        return pick(rng, f"1111{string.digits}" if rng.random() < 0.85 else string.ascii_letters)
 
     def label(rng: Rng) -> str:
         count, word = rng.integers(1, 13), texts.word(rng).capitalize()
@@ -66,7 +67,7 @@ def page_stock(sources: TextSources, size: Size) -> Stock:
         return items
 
     whole_lines = {
-        by(PenHand, long): 30.0, by(PenHand, texts.any): 10, by(PenHand, texts.program): 6,
+        by(PenHand, long): 30.0, by(PenHand, texts.any): 10, by(PenHand, texts.program): 12,
         by(hands.by_word, long): 10, by(hands.by_letter, texts.any): 8,
         by(hands.real_glyphs, texts.capitals, 0.1): 4, _written(real(sources.lines["dhsd"])): 10,
         _written(real(sources.lines["poilus"])): 12, corrected(texts.prose): 4,
@@ -78,11 +79,11 @@ def page_stock(sources: TextSources, size: Size) -> Stock:
         _written(real(sources.lines["csafe-words"])): 12, _written(lines.doodles, False): 3,
         corrected(number): 3, lambda rng: _corrected(hands.real_glyphs, few_digits, rng): 4,
     }  # fmt: skip
-    lone = {by(hands.real_glyphs, character): 3.0, by(PenHand, character): 3}
+    lone = {by(hands.real_glyphs, character): 4.0, by(PenHand, character): 3}
     return Stock(
         stock(7000, whole_lines, 0.12),
         stock(12_000, short, 0.3),
-        stock(5000, lone, 0.6),
+        stock(5000, lone, 0.45),
         stock(1000, {printed(long): 3, printed(texts.any): 1}),
         stock(2000, {printed(label): 1}),
     )

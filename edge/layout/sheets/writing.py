@@ -13,6 +13,7 @@ from edge.imaging.boxes import Box
 from edge.layout.sheets.flat import kernel
 
 _CROP_HEIGHT = 48
+_CROP_ROOM = 1.2  # times the writing's height; a 1 that fills its crop looks like a border
 _HALO = 0.3  # of the darkest ink nearby; what is fainter is its blur
 _SURELY_INK = 2.3  # times the paper's own darkness, somewhere in a piece
 _BESIDE_BOLDER = 0.25  # a piece with less of the boldest one's darkness is a stain
@@ -143,7 +144,7 @@ class Writing:
             ink = ink[max(bold[0] - int(0.1 * height), 0) : bold[-1] + int(0.1 * height)]
         ink = _closed_up(ink, np.subtract(dividers, box.left)) if len(dividers) else ink
         down, across = (
-            round(max(1.1 * height - len(ink), 0) / 2 + 0.02 * height),
+            round(max(_CROP_ROOM * height - len(ink), 0) / 2 + 0.02 * height),
             round(0.2 * height),
         )
         ink = cv2.copyMakeBorder(ink, down, down, across, across, cv2.BORDER_CONSTANT)

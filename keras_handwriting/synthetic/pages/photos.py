@@ -6,8 +6,9 @@ import cv2
 import numpy as np
 
 from edge.imaging.arrays import Array
+from edge.layout.maps import CELL
 from keras_handwriting.synthetic.glyphs import Rng
-from keras_handwriting.synthetic.pages.sheets import Sheet
+from keras_handwriting.synthetic.pages.sheets import Place, Sheet
 from keras_handwriting.synthetic.pen import log_uniform
 from keras_handwriting.synthetic.writing.crops import exposed
 from keras_handwriting.synthetic.writing.written import noise_field, pick
@@ -19,6 +20,7 @@ class Photo(NamedTuple):
     down: Array
     hidden: Array  # where something else than the sheet shows
     is_sideways: bool
+    staples: Array  # where a short straight mark is, which might be a 1 or a dash
 
 
 def photo_of(sheet: Sheet, shape: tuple[int, int], height: float, rng: Rng) -> Photo:
@@ -26,15 +28,17 @@ def photo_of(sheet: Sheet, shape: tuple[int, int], height: float, rng: Rng) -> P
     is_sideways = rng.random() < 0.07
     across, down = _view(sheet.side, shape, is_sideways, rng)
     contrast = log_uniform(rng, 0.1, 0.6) if rng.random() < 0.25 else rng.uniform(0.45, 0.95)
-    darkness = _marked(sheet, contrast, height, rng)
+    darkness, staples = _marked(sheet, contrast, height, rng)
     grey = 1 - cv2.remap(darkness, across, down, cv2.INTER_LINEAR) * np.float32(1 / 255)
     if rng.random() < 0.07:  # chalk on a board
         grey = 1.25 - grey
     hidden = np.zeros(shape, np.uint8)
     if rng.random() < 0.3:
         _hide_beyond_sheet(hidden, sheet, across, down, rng)
-    for _ in range(pick(rng, (0, 0, 0, 0, 0, 1, 1, 3))):
+    for _ in range(pick(rng, (0, 0, 0, 0, 0, 0, 1, 2))):
         _hide_under_thing(hidden, height, rng)
+    if sheet.places and rng.random() < 0.22:
+        _hide_end_of_line(hidden, pick(rng, sheet.places), across + 1j * down, rng)
     if hidden.any():
         cover = cv2.blur(hidden.astype(np.float32), (pick(rng, (1, 2, 3)),) * 2)
         grey += (_surface(shape, rng) - grey) * cover
@@ -55,9 +59,9 @@ def photo_of(sheet: Sheet, shape: tuple[int, int], height: float, rng: Rng) -> P
         )
     if rng.random() < 0.25:  # sharpening leaves a light seam beside each stroke
         grey += (grey - cv2.blur(grey, (pick(rng, (3, 5, 9)),) * 2)) * rng.uniform(0.5, 1.5)
-    return Photo(
-        exposed(grey, contrast, rng.random() < 0.3, rng), across, down, hidden, is_sideways
-    )
+    staples = cv2.remap(staples, across, down, cv2.INTER_NEAREST)
+    grey = exposed(grey, contrast, rng.random() < 0.3, rng)
+    return Photo(grey, across, down, hidden, is_sideways, staples)
 
 
 def _view(side: int, shape: tuple[int, int], is_sideways: bool, rng: Rng) -> tuple[Array, Array]:
@@ -71,8 +75,8 @@ def _view(side: int, shape: tuple[int, int], is_sideways: bool, rng: Rng) -> tup
     return across + side / 2, down + side / 2
 
 
-def _marked(sheet: Sheet, contrast: float, height: float, rng: Rng) -> Array:
-    """The sheet's darkness, with its other side showing through, and dust, staples and holes."""
+def _marked(sheet: Sheet, contrast: float, height: float, rng: Rng) -> tuple[Array, Array]:
+    """The sheet's darkness, with show-through, dust, staples and holes; and where the staples are."""
     rules, side = sheet.rules, sheet.side
     if rng.random() < 0.25:
         rules = rules * (np.sin(np.arange(side) * rng.uniform(0.5, 1.8)) > 0).astype(np.uint8)
@@ -89,30 +93,32 @@ def _marked(sheet: Sheet, contrast: float, height: float, rng: Rng) -> Array:
             (max(int(height / rng.uniform(7, 18)), 2),) * 2,
         )
         darkness = cv2.addWeighted(darkness, 1, back, contrast * rng.uniform(0.04, 0.33), 0)
+    staples = np.zeros_like(darkness)
     for _ in range(pick(rng, (0, 0, 1, 3, 12))):
         start, level = rng.integers(side, size=2), int(rng.uniform(30, 230))
         kind = rng.random()
-        if kind < 0.65:
+        if kind < 0.66:
             cv2.circle(
                 darkness, start.tolist(), int(rng.uniform(0, 1 + height / 25)), level, cv2.FILLED
             )
         else:  # dead straight, which no pen stroke is
-            length = rng.uniform(8, 40) if kind < 0.82 else side
+            length = rng.uniform(12, 48) if kind < 0.74 else side
             angle = pick(rng, (0, np.pi / 2, np.pi / 2, rng.uniform(0, np.pi))) + rng.normal(
                 0, 0.03
             )
             reach = (length / 2 * np.array([np.cos(angle), np.sin(angle)])).astype(int)
             ends = (start - reach).tolist(), (start + reach).tolist()
-            cv2.line(
-                darkness, *ends, level // (1 + (length == side)), pick(rng, (1, 2, 3)), cv2.LINE_AA
-            )
+            weight = pick(rng, (1, 2, 3)) if length == side else 1 + (length > 40)  # unlike a 1
+            cv2.line(darkness, *ends, level // (1 + (length == side)), weight, cv2.LINE_AA)
+            if length < side and level > 255 * contrast / 3:
+                cv2.line(staples, *ends, 1, 2 * CELL)
     if rng.random() < 0.06:  # a binding's holes or rings
         x, pitch = int(rng.integers(side)), int(rng.uniform(8, 60))
         axes = (int(pitch * rng.uniform(0.15, 0.8)), int(pitch * rng.uniform(0.1, 0.3)))
         weight = pick(rng, (cv2.FILLED, 2))
         for y in range(0, side, pitch):
             cv2.ellipse(darkness, (x, y), axes, 0, 0, 360, 200, weight, cv2.LINE_AA)
-    return np.asarray(darkness)
+    return darkness, staples
 
 
 def _hide_beyond_sheet(hidden: Array, sheet: Sheet, across: Array, down: Array, rng: Rng) -> None:
@@ -126,13 +132,23 @@ def _hide_beyond_sheet(hidden: Array, sheet: Sheet, across: Array, down: Array, 
 
 
 def _hide_under_thing(hidden: Array, height: float, rng: Rng) -> None:
-    """A finger or a pen reaches in from the side."""
+    """A finger or a pen reaches in from the side. A short one would look like a bold 1."""
     size = np.array(hidden.shape[::-1])
     tip = rng.uniform(0, 1, 2) * size
     angle = pick(rng, (0, 1, 2, 3, rng.uniform(0, 4))) * np.pi / 2
-    base = tip + np.array([np.cos(angle), np.sin(angle)]) * pick(rng, (400, rng.uniform(40, 150)))
+    base = tip + np.array([np.cos(angle), np.sin(angle)]) * 400
     weight = int(np.clip(height * log_uniform(rng, 0.2, 1.5), 4, 60))
     cv2.line(hidden, tip.astype(int).tolist(), base.astype(int).tolist(), 1, weight)
+
+
+def _hide_end_of_line(hidden: Array, place: Place, points: Array, rng: Rng) -> None:
+    """A fingertip holds the sheet there. `points` has each pixel's place on the sheet."""
+    height, side = place.bottom - place.top, pick(rng, (1, 1, -1))
+    radius = height * rng.uniform(0.35, 1.1)
+    end = place.right if side > 0 else place.left
+    tip = complex(end + side * (radius - height * rng.uniform(-0.9, 0.9)), place.middle)
+    along = (points - tip - 1j * rng.normal(0, 0.15 * height)) * side * np.exp(1j * rng.normal())
+    hidden |= np.abs(along - np.maximum(along.real, 0)) < radius
 
 
 def _surface(shape: tuple[int, int], rng: Rng) -> Array:

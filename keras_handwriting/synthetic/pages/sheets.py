@@ -11,7 +11,7 @@ import numpy as np
 from edge.imaging.arrays import Array
 from keras_handwriting.synthetic.glyphs import Rng
 from keras_handwriting.synthetic.pen import log_uniform
-from keras_handwriting.synthetic.writing.written import pick, resized, weighted
+from keras_handwriting.synthetic.writing.written import noise_field, pick, resized, weighted
 
 _APART = 1.45  # in line heights; items that are further apart than this are separate lines
 
@@ -146,14 +146,10 @@ def _rows_of_items(sheet: Sheet, stock: Stock, height: float) -> None:
     pitch, first = height * rng.uniform(1.08, 2.2), sheet.side * rng.uniform(0, 0.5)
     left, widest = sheet.side * rng.uniform(0, 0.5), height * log_uniform(rng, 0.8, 6)
     step = widest + height * rng.uniform(_APART, 3)
-    fitting = [
-        one for one in (pick(rng, stock.short) for _ in range(60)) if _fits(one, widest, height)
-    ]
+    fitting = _fitting(stock.lone if widest < 1.5 * height else stock.short, widest / height, rng)
     for y in np.arange(first, sheet.side + height, pitch)[: rng.integers(1, 12)].tolist():
         for x in np.arange(left, sheet.side, step)[: pick(rng, (1, 4, 9))].tolist():
-            sheet.write(
-                pick(rng, fitting or stock.short), x, y, height * rng.uniform(0.85, 1.1), widest
-            )
+            sheet.write(pick(rng, fitting), x, y, height * rng.uniform(0.85, 1.1), widest)
         if rng.random() < 0.08:
             sheet.rule((left - height, y + pitch / 2), (left + widest, y + pitch / 2), 2)
 
@@ -162,7 +158,7 @@ def _scattered(sheet: Sheet, stock: Stock, height: float) -> None:
     """One item near the middle, and perhaps others of any size around it."""
     rng = sheet.rng
     for index in range(pick(rng, (1, 1, 2, 3, 6))):
-        kinds = (stock.short,) * 6 + (stock.lines, stock.lines, stock.printed_short)
+        kinds = (stock.short,) * 5 + (stock.lines, stock.lone) * 2 + (stock.printed_short,)
         item, size = (
             pick(rng, pick(rng, kinds)),
             height * (log_uniform(rng, 0.25, 1.6) if index else 1),
@@ -222,15 +218,13 @@ def _table(sheet: Sheet, stock: Stock, height: float) -> None:
     rng, filled = sheet.rng, pick(sheet.rng, (0.1, 0.6, 0.95, 1))
     pitch, width = height * rng.uniform(1.15, 2), height * rng.uniform(2.2, 6)
     top, left, weight = rng.uniform(0, pitch), rng.uniform(0, width), pick(rng, (1, 1, 2))
-    fitting = [
-        one for one in (pick(rng, stock.short) for _ in range(60)) if _fits(one, width, height)
-    ]
+    fitting = _fitting(stock.short, width / height, rng)
     printed_row, printed_column = rng.integers(6, size=2)
     for row, y in enumerate(np.arange(top - pitch / 2, sheet.side, pitch)[:24].tolist()):
         for column, x in enumerate(np.arange(left - width, sheet.side, width)[:12].tolist()):
             is_print = row == printed_row or column == printed_column
             if is_print or rng.random() < filled:
-                item = pick(rng, stock.printed_short if is_print else fitting or stock.short)
+                item = pick(rng, stock.printed_short if is_print else fitting)
                 size, inset = height * rng.uniform(0.7, 1.05), height * rng.uniform(0.25, 0.7)
                 size *= 0.75 if is_print else 1
                 sheet.write(
@@ -257,7 +251,7 @@ def _stationery(sheet: Sheet, pitch: float, first: float) -> None:
 def _magnified_stationery(sheet: Sheet) -> None:
     """From close by, a rule is as thick as a line of small writing is high."""
     rng = sheet.rng
-    weight = round(log_uniform(rng, 1.5, 12))
+    weight = round(log_uniform(rng, 2, 14))
     pitch = weight * log_uniform(rng, 5, 18)
     sheet.level_rules(rng.uniform(0, min(pitch, sheet.side)), pitch, weight)
     if rng.random() < 0.65:  # printed as dots
@@ -265,8 +259,14 @@ def _magnified_stationery(sheet: Sheet) -> None:
     if rng.random() < 0.5:
         sheet.upright_rules(rng.uniform(0, pitch), pitch * pick(rng, (1, 4)), weight)
     blurred = cv2.blur(sheet.rules, (1 + int(weight * rng.uniform(0.2, 1)),) * 2)
+    if rng.random() < 0.7:  # the paper's fibres make its edges ragged
+        shake, grain = weight * rng.uniform(0.05, 0.22), (rng.uniform(2, 5),) * 2
+        axes = np.indices(blurred.shape, np.float32)
+        y, x = (axis + noise_field(blurred.shape, grain, rng) * shake for axis in axes)
+        blurred = cv2.remap(blurred, x, y, cv2.INTER_LINEAR)
     sheet.rules = cv2.convertScaleAbs(blurred, alpha=rng.uniform(0.15, 1))
 
 
-def _fits(item: Item, width: float, height: float) -> bool:
-    return bool(item.ink.shape[1] * height / len(item.ink) < 1.2 * width)
+def _fitting(items: Sequence[Item], aspect: float, rng: Rng) -> Sequence[Item]:
+    some = (pick(rng, items) for _ in range(60))
+    return [one for one in some if one.ink.shape[1] < 1.2 * aspect * len(one.ink)] or items

@@ -1,5 +1,6 @@
 """The maps that the page network should give for a photo, and where each of them counts."""
 
+import cv2
 import numpy as np
 
 from edge.imaging.arrays import Array
@@ -10,6 +11,7 @@ from keras_handwriting.synthetic.pages.sheets import Place
 IGNORED = -99.0
 _CORE = 0.17  # of a line's height, on either side of its middle
 _BODY = 0.36
+_COVERED = (0.45, 0.8)  # from something that hides the sheet: too near, and far enough
 _ELONGATED = 1.6  # a line this many heights wide shows which way it runs
 
 
@@ -18,8 +20,10 @@ def true_maps(photo: Photo, places: list[Place]) -> Array:
     cells = (slice(CELL // 2, None, CELL),) * 2
     across, down = photo.across[cells] - 0.5, photo.down[cells] - 0.5
     maps = np.zeros((*across.shape, len(MAPS)), np.float32)
-    core, above, below, printed, struck, sideways, body = np.moveaxis(maps, -1, 0)
-    above[:] = below[:] = printed[:] = struck[:] = IGNORED
+    core, above, below, printed, struck, sideways, body, covered = np.moveaxis(maps, -1, 0)
+    above[:] = below[:] = printed[:] = struck[:] = covered[:] = IGNORED
+    is_shown = photo.hidden[cells] == 0
+    body[:] = is_stray = is_shown & (photo.staples[cells] > 0)  # no line, but not to be left out
     if not places:
         return maps
     table = np.array(places, np.float32)
@@ -34,14 +38,14 @@ def true_maps(photo: Photo, places: list[Place]) -> Array:
     )
     height = bottom - top
 
-    is_shown = photo.hidden[cells] == 0
-    body[:] = is_shown & (away < _BODY + 1 / height) & (height < TALLEST) & (height > 2.5)
+    is_written = is_shown & (away < _BODY + 1 / height) & (height < TALLEST) & (height > 2.5)
+    body[:] = is_written | is_stray
     in_core = np.clip(0.5 + (_CORE - away) * height / CELL + 0.15, 0, 1) * is_shown
     is_sized = (height >= SMALLEST) & (height < TALLEST)
     is_marked = (in_core > 0.2) & is_sized
     if photo.is_sideways:
         is_long = right - left > _ELONGATED * height
-        sideways[:] = body * is_long
+        sideways[:] = is_written & is_long
         core[(away < 0.7) & ~is_long] = sideways[(away < 0.7) & ~is_long] = IGNORED
     else:
         core[:] = in_core * is_sized
@@ -52,6 +56,9 @@ def true_maps(photo: Photo, places: list[Place]) -> Array:
         )
         printed[is_marked] = is_print[is_marked]
         struck[is_marked] = ((across > struck_left) & (across < struck_right))[is_marked]
+        clear = cv2.distanceTransform(1 - photo.hidden, cv2.DIST_L2, 3)[cells] / height
+        is_plain = is_marked & ((clear < _COVERED[0]) | (clear > _COVERED[1]))
+        covered[is_plain] = (clear < _COVERED[0])[is_plain]
     is_borderline = (np.abs(np.log(height / TALLEST)) < 0.15) | (np.abs(height - SMALLEST) < 1)
     core[is_borderline & (away < 0.5)] = IGNORED
     body[(np.abs(np.log(height / TALLEST)) < 0.15) & (away < 0.5)] = IGNORED

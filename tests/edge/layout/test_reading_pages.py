@@ -63,6 +63,12 @@ def test_a_struck_out_line_is_there_and_refused(numbers):
     assert [line.accepted for line in reading.lines] == [True, False, True]
 
 
+def test_a_line_that_ends_under_a_finger_is_refused(numbers):
+    image = page("34571", canvas=(400, 200), at=(40, 70))
+    ImageDraw.Draw(image).rounded_rectangle((178, 58, 480, 126), 34, (170, 120, 100))
+    assert numbers.read(image).reason_code == "covered"
+
+
 def test_small_writing_under_large_is_read(numbers):
     large, small = ink("345", 130, 9, (520, 330), (40, 30)), ink("7", 26, 2, (520, 330), (200, 240))
     assert numbers.read(photo(Image.fromarray(np.maximum(large, small)), "plain")).text == "345\n7"
