@@ -38,6 +38,13 @@ function wordConfidences(found, weights, { SUREST }) {
   }));
 }
 
+// words.py's best_known.
+function bestKnown(stretch, { RIVAL }) {
+  const [best] = stretch;
+  const isRival = (one) => one.text && !one.text.includes(UNKNOWN) && seen(one) > RIVAL * seen(best);
+  return (best.text.includes(UNKNOWN) && stretch.find(isRival)) || best;
+}
+
 // A model without a `text` format has no space, so its line is one stretch, as sure as its string.
 function rankedLines(logits, card, language, tuning) {
   const margin = Math.floor((card.text?.margin ?? 0) / tuning.PIXELS_PER_STEP);
@@ -48,11 +55,12 @@ function rankedLines(logits, card, language, tuning) {
   });
   const found = stretches(chances, card.labels, language, tuning);
   const product = (values) => values.reduce((all, value) => all * value, 1);
+  const joined = (choose) => found.map((stretch) => choose(stretch, tuning).text).join("");
   const spelled = card.text
-    ? [[found.map(([best]) => best.text).join(""), product(wordConfidences(found, card.text.confidence, tuning))]]
+    ? [[joined(([best]) => best), product(wordConfidences(found, card.text.confidence, tuning)), joined(bestKnown)]]
     : found[0].map((one) => [one.text, seen(one)]);
-  return spelled.map(([text, confidence]) => ({
-    text: asTyped(wordsOf(text.replaceAll(UNKNOWN, "")).join(" ")),
+  return spelled.map(([text, confidence, guess = text]) => ({
+    text: asTyped(wordsOf(guess.replaceAll(UNKNOWN, "")).join(" ")),
     confidence: text.includes(UNKNOWN) || !(card.text ? /[\p{L}\p{N}]/u : /[^-., ]/).test(text) ? 0 : confidence,
   }));
 }

@@ -21,7 +21,7 @@ from edge.recognition.grey_frame import PIXELS_PER_STEP, dark_on_light, frame_cr
 from edge.recognition.language import LANGUAGE_FILE, Language, WithWords, shared_ngram
 from edge.recognition.page import PageReader
 from edge.recognition.reader import Prepared
-from edge.recognition.words import Stretch, Word, ranked_choices, words_in
+from edge.recognition.words import Stretch, Word, best_known, ranked_choices, words_in
 from edge.results import NO_INK, Candidate, Reading, ReasonCode
 from edge.runtime.card import TextFormat
 
@@ -82,7 +82,10 @@ class TextReader(PageReader):
         leading = list(itertools.islice(ranked, _ALTERNATIVES + 1))
         fitting = (one for one in itertools.chain(leading, ranked) if _fits(found, one, pattern))
         choices = next(fitting, None)
-        words = words_in(found, choices or leading[0])
+        guess = choices or leading[0]
+        is_unknown = any(UNKNOWN in one.text for one in map(list.__getitem__, found, guess))
+        guess = tuple(map(best_known, found, guess))
+        words = words_in(found, guess)
         if not words:
             return NO_INK
         spans = _word_spans(words, tensor[..., 0], logits.shape[1])
@@ -91,7 +94,7 @@ class TextReader(PageReader):
             place.part((start - margin) / width, (end - margin) / width) for start, end in spans
         ]
         readings = tuple(map(self._word, words, boxes))
-        text = _text(found, choices or leading[0])
+        text = _text(found, guess)
         if is_right_to_left(text):
             typed = iter(text.split())
             readings = tuple(
@@ -99,9 +102,9 @@ class TextReader(PageReader):
                 for place in word_order([word.text for word in words])
             )
         confidence = math.prod(word.confidence for word in readings)
-        others = _alternatives(found, leading, choices or leading[0], confidence)
+        others = _alternatives(found, leading, guess, confidence)
         line = Reading(text, confidence, alternatives=others, box=place.ink, words=readings)
-        if any(word.is_unknown for word in words):
+        if is_unknown:
             return line.refused(ReasonCode.UNKNOWN_CHARACTER)
         if not any(map(str.isalnum, text)):
             return line.refused(ReasonCode.NO_CHARACTERS)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from edge.recognition.beam import UNKNOWN, Spelling
 
 _SUREST = 0.9995  # int8 logits cannot tell higher probabilities apart
+_RIVAL = 0.03
 
 Stretch = list[Spelling]
 
@@ -49,6 +50,15 @@ def words_in(stretches: Sequence[Stretch], choices: Sequence[int]) -> list[Word]
             words.append(Word(text.replace(UNKNOWN, ""), first, last, UNKNOWN in text, evidence))
             start += len(text) + 1
     return words
+
+
+def best_known(stretch: Stretch, rank: int) -> int:
+    """An odd digit may pass for an unknown character. A rival without one is a better guess."""
+    chosen = stretch[rank]
+    for place, one in enumerate(stretch if UNKNOWN in chosen.text else ()):
+        if one.text and UNKNOWN not in one.text and one.seen > _RIVAL * chosen.seen:
+            return place
+    return rank
 
 
 def ranked_choices(stretches: Sequence[Stretch]) -> Iterator[tuple[int, ...]]:

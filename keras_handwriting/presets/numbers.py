@@ -1,4 +1,4 @@
-"""`numbers` starts from `text`, and learns to write nothing but numbers."""
+"""`numbers` starts from a part of `text`, and learns to write nothing but numbers."""
 
 import re
 from dataclasses import replace
@@ -9,7 +9,9 @@ from edge import Card
 from edge.recognition.beam import UNKNOWN
 from edge.runtime.card import TextFormat
 from keras_handwriting.data.samples import samples_of
+from keras_handwriting.models.text import text_cnn
 from keras_handwriting.presets import alignment, text_mix
+from keras_handwriting.presets.narrowing import copy_strongest
 from keras_handwriting.presets.size import Size
 from keras_handwriting.presets.sources import Sources
 from keras_handwriting.presets.stages import Stage, deliver_lines, train_in_stages
@@ -20,7 +22,7 @@ from keras_handwriting.synthetic.glyphs import Rng
 from keras_handwriting.synthetic.writing import lines, pitfalls
 from keras_handwriting.synthetic.writing.pen_hand import PenHand
 from keras_handwriting.synthetic.writing.strips import Line, Source
-from keras_handwriting.synthetic.writing.texts import Texts, code, number
+from keras_handwriting.synthetic.writing.texts import Texts, code, digits, number
 from keras_handwriting.synthetic.writing.written import Hand, pick, weighted
 from keras_handwriting.tasks.heads import with_outputs
 
@@ -29,7 +31,9 @@ CARD = Card(
     tuple(SYMBOLS), "line", data="real and generated numbers", credit=CREDIT, text=TextFormat()
 )
 SHAPE = (TextFormat.height, 384, 1)
-_STRIPS = 32
+_WIDTHS, _DILATIONS = (24, 48, 64, 96, 144), (1, 2, 4, 8, 1)  # under half of the work of `text`
+_STRIPS = 24
+_RATE = 0.002
 _CLUTTER = 1.15  # numbers stand in cells more often than words do
 _WATCHED = 600
 # Alone or among digits, these letters are digits to any reader.
@@ -39,29 +43,22 @@ _LIKE_DIGITS = re.compile(r"(?<![^\W\d])[BCDGIJOQSZbgijloqsz]{1,2}(?![^\W\d])")
 def build(sources: Sources, run: Run, size: Size) -> None:
     texts = TextSources(sources.folder)
     generated = _generated(texts)
-    cells, digits = (
+    cells, single = (
         samples_of(examples, CARD, SHAPE)[0]
         for examples in (texts.held_out["weather-cells"], texts.held_digits)
     )
 
-    text = find_model("text")
-    reader, symbols = text.load_keras(), text_mix.ALPHABET
+    reader, symbols = find_model("text").load_keras(), text_mix.ALPHABET
     legible = alignment.legible_cells(reader, symbols, texts.lines["weather-cells"])
-    mixed = generated | text_mix.cells(legible, 12)
-
-    def hand(rng: Rng) -> Hand:
-        return pick(rng, (PenHand, text_mix.Hands(texts).real_glyphs))(rng)
-
-    tidy = mixed | {pitfalls.spread_out(hand): 12, pitfalls.ruled_out(hand): 2.5}
-    tricky = tidy | {pitfalls.with_raised_cents(hand): 4, pitfalls.with_a_lost_digit(hand): 7}
+    mixed = generated | text_mix.cells(legible, 12) | _pitfalls(texts)
     stages = (
-        Stage(lambda model: mixed, size(600), 0.0012, 0),
-        Stage(lambda model: text_mix.gentler(tidy), size(330), 0.0007, 0),
-        Stage(lambda model: text_mix.gentler(tricky), size(230), 0.0006, 0),
+        Stage(lambda model: mixed, size(2500), _RATE, _RATE),
+        Stage(lambda model: text_mix.gentler(mixed), size(4000), _RATE, 0),
     )
     keras.utils.set_random_seed(0)
-    model = with_outputs(text.load_keras(), [*map(symbols.index, SYMBOLS), -2, -1])
-    watched = {"cells": cells.some(size(_WATCHED)), "digits": digits.some(size(_WATCHED))}
+    model = text_cnn(SHAPE, CARD.outputs, _WIDTHS, _DILATIONS)
+    copy_strongest(with_outputs(reader, [*map(symbols.index, SYMBOLS), -2, -1]), model)
+    watched = {"cells": cells.some(size(_WATCHED)), "digits": single.some(size(_WATCHED))}
     strips = (size(_STRIPS), *SHAPE[:2])
     history = train_in_stages(model, CARD.labels, stages, strips, watched, run.path)
 
@@ -91,7 +88,8 @@ def _generated(sources: TextSources) -> dict[Source, float]:
     words = [one for one in words if not _LIKE_DIGITS.search(one.label) and len(one.label) < 10]
     return {
         numbers(hands.real_glyphs): 44,
-        numbers(PenHand, 0.8): 30,
+        lines.written_by(hands.real_glyphs, _serial_number, 0.6, clutter=0.6): 5,
+        numbers(PenHand, 0.8): 32,
         numbers(hands.by_letter): 8,
         numbers(hands.printer, 0.1): 6,
         _letters_unknown(lines.written_by(any_hand, not_a_number, combs=0.04)): 6,
@@ -101,6 +99,22 @@ def _generated(sources: TextSources) -> dict[Source, float]:
         lines.blank: 2.5,
         pitfalls.bare_rule: 1.0,
     }
+
+
+def _pitfalls(sources: TextSources) -> dict[Source, float]:
+    def hand(rng: Rng) -> Hand:
+        return pick(rng, (PenHand, text_mix.Hands(sources).real_glyphs))(rng)
+
+    return {
+        pitfalls.spread_out(hand): 7,
+        pitfalls.ruled_out(hand): 1.5,
+        pitfalls.with_raised_cents(hand): 2.5,
+        pitfalls.with_a_lost_digit(hand): 3,
+    }
+
+
+def _serial_number(rng: Rng) -> str:
+    return digits(rng, rng.integers(4, 12))
 
 
 def _with_letter(rng: Rng) -> str:

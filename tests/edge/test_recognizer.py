@@ -75,6 +75,21 @@ def test_a_staple_is_not_a_one(digits):
     assert digits.read(photo(mask, "plain")).reason_code == "too_small"
 
 
+@pytest.mark.parametrize("digit", ["", "4"])
+def test_the_small_printed_number_of_a_box_is_not_read(digits, digit):
+    image = photo(ink(digit or " ", 110, 7, (300, 300), (110, 110)), "boxed")
+    number = Image.new("L", (8, 12))
+    ImageDraw.Draw(number).text((1, 0), "6", 255)
+    image.paste((20, 20, 20), (26, 22), number.resize((18, 27), Image.Resampling.BICUBIC))
+    reading = digits.read(image)
+    assert (reading.text, reading.accepted) == (digit, bool(digit))
+
+
+@pytest.mark.parametrize("text", [".5", ".7", ".3"])
+def test_a_point_before_a_photographed_digit_is_noticed(digits, text):
+    assert not digits.read(photo(ink(text, pitch=0.55), "plain")).accepted
+
+
 def test_a_square_letter_is_ink_and_not_a_printed_box(digits):
     mask = Image.new("L", (120, 120))
     ImageDraw.Draw(mask).line([(20, 22), (99, 20), (97, 98), (22, 100), (20, 22)], 255, 8)

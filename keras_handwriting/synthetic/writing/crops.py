@@ -54,10 +54,11 @@ def cropped(ink: Array, characters: int, rng: Rng, clutter: float = 1.0) -> Crop
     legible = (0.8 if is_cell else 1) * _NARROWEST * characters / ink.shape[1]
     zoom = min(max(share, min(legible * len(ink) / HEIGHT, 1)) * HEIGHT / len(ink), 2.4)
     zoom = zoom if len(ink) > 12 else min(zoom, 1.2)  # a dash does not fill a crop
-    ink = resized(ink, max(zoom * log_uniform(rng, 0.78, 1.25), 0.8 * legible), zoom)
+    stretch = log_uniform(rng, 0.78, 1.9 if characters < 9 and rng.random() < 0.2 else 1.25)
+    ink = resized(ink, max(zoom * stretch, 0.8 * legible), zoom)
     ink = ink[:HEIGHT]
-    top = round((HEIGHT - len(ink)) * rng.uniform(0.15, 0.85))
-    left, right = rng.integers(3, 36, 2) if is_cell else rng.integers(0, 7, 2)
+    top = round((HEIGHT - len(ink)) * rng.beta(1.5, 1.5))
+    left, right = rng.integers(0, 36, 2) if is_cell else rng.integers(0, 7, 2)
     margins = (top, HEIGHT - len(ink) - top, left, right)
     crop = _in_another_pen(cv2.copyMakeBorder(ink, *margins, cv2.BORDER_CONSTANT), zoom, rng)
     if rng.random() < 0.05 * clutter and len(ink) > 20:  # a rule was taken out, and ink with it
@@ -124,7 +125,7 @@ def _in_another_pen(ink: Array, zoom: float, rng: Rng) -> Array:
     if rng.random() < 0.6:
         pressure = noise_field(ink.shape, (log_uniform(rng, 3, 30),) * 2, rng)
         darkness *= np.maximum(1 - np.abs(pressure) * rng.uniform(0.05, 0.3), 0.45)
-    if rng.random() < 0.03:  # another pen for a part, or one that runs dry
+    if rng.random() < 0.045:  # another pen for a part, or one that runs dry
         part = slice(rng.integers(ink.shape[1]), None, pick(rng, (1, -1)))
         darkness[:, part] *= log_uniform(rng, 0.17, 0.6)
     return np.asarray(darkness)
@@ -167,7 +168,7 @@ def _print(
     if is_cell and draw < 0.75:
         for y in (rng.uniform(-2, 8), HEIGHT - rng.uniform(-2, 9)):
             lines.append([(0, y - tilt / 2), (width, y + tilt / 2)])
-        for x in (rng.uniform(-3, 5), width - rng.uniform(-3, 5)):
+        for x in (rng.triangular(-3, 0, 12), width - rng.triangular(-3, 0, 12)):
             lines.append([(x - lean, 0), (x + lean, HEIGHT)])
     elif draw < 0.24 or (is_cell and draw < 0.85):
         y = bottom - rng.uniform(-3, 11 if bottom > 36 else 4)

@@ -43,7 +43,7 @@ class GlyphHand:
         self._joins = self._gap < 6 and rng.random() < 0.2
         self._softness = rng.uniform(0.7, 1.5) if rng.random() < 0.6 else 0
         self._aside, self._tail = rng.uniform(0, 0.4) * CAPITAL, tail_length(rng)
-        self._raises_points = rng.random() < 0.15 + 0.4 * bool(self._tail)
+        self._raises_points = rng.random() < 0.22 + 0.4 * bool(self._tail)
 
     def __call__(self, text: str) -> Written:
         rng, pieces, gaps = self._rng, [], []

@@ -25,6 +25,7 @@ from keras_handwriting.synthetic.writing.written import (
 
 Text = Callable[[Rng], str]
 Hands = Callable[[Rng], Hand]
+_ALIKE_TURNED = "0125689lIoOxXsSzZNHnudpbqMW"  # upside down, these are characters too
 
 
 def written_by(
@@ -50,10 +51,10 @@ def _line(hand: Hand, text: str, distortion: float, combs: float, rng: Rng) -> L
         return Line(written.ink, label, distortion)
     if draw < 0.04 and len(text) < 5 and text.isalnum():
         return Line(marks.circled(hand(text), rng).ink, text, distortion / 2)
-    if draw < 0.046 and len(text) > 3:
+    if 0.04 < draw < 0.05 and any(one.isalnum() and one not in _ALIKE_TURNED for one in text):
         turned = np.ascontiguousarray(hand(text).ink[::-1, ::-1])
         return Line(turned, " ".join(UNKNOWN for _ in text.split()), distortion)
-    if draw < 0.056 and len(text) > 1 and text.isdigit():
+    if draw < 0.06 and len(text) > 1 and text.isdigit():
         written, label = partly_hidden(hand, text, rng)
         return Line(written.ink, label, distortion)
     if draw < 0.08 and len(text) == 1 and text.isdigit():

@@ -106,7 +106,7 @@ class PenHand:
             form = _accented(form, mark, letter, rng)
         unit = (self._unit if letter.islower() else self._tall_unit) * np.exp(rng.normal(0, 0.13))
         levels = np.array(self._levels) * np.exp(rng.normal(0, [0.09, 0.09, 0, 0.15]))
-        if letter == "." and rng.random() < 0.12 + 0.4 * bool(self._tail):  # raised, as some do
+        if letter == "." and rng.random() < 0.2 + 0.4 * bool(self._tail):  # raised, as some do
             levels[2] = rng.uniform(-0.7, -0.1) * CAPITAL
         if letter == "0" and rng.random() < 0.3:  # quick writers shrink their zeros
             levels[0] *= rng.uniform(0.55, 0.9)

@@ -86,7 +86,7 @@ def strip_batches(
 
 def _pack(strip: Array, waiting: list[tuple[Array, str]], room: int, rng: Rng) -> str:
     """Move the first waiting line into the strip, and those after it that fit."""
-    left, text, unused = int(rng.integers(4, 12)), "", []
+    left, text, unused = int(rng.integers(4, 12 if rng.random() < 0.7 else 70)), "", []
     for index, (ink, label) in enumerate(waiting):
         free = strip.shape[1] - 4 - left
         fits = _SQUEEZE * ink.shape[1] <= free and len(text) + len(label) < room

@@ -60,6 +60,12 @@ def test_a_notebooks_ruling_makes_no_rows_and_fills_no_cell():
     assert found.rows[0][2].accepted
 
 
+def test_a_frame_close_around_a_table_adds_no_row():
+    sheet = table(paper(), MARKS, (120, 200))
+    cv2.rectangle(sheet, (108, 90), (702, 620), 40, 2)
+    assert texts(read_tables(sheet)[0]) == MARKS
+
+
 def test_a_small_table_on_a_large_page_is_found():
     sheet = table(paper(4000, 3000), MARKS, cell=(150, 70))
     assert texts(read_tables(sheet)[0]) == MARKS

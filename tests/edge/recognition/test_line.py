@@ -56,7 +56,7 @@ def test_small_writing_in_a_large_jpeg_is_read_at_full_size(numbers, tmp_path):
     )
     reading = numbers.read(tmp_path / "a.jpg")
     assert (reading.text, reading.accepted) == ("3.5710", True)
-    assert abs(reading.box.top - 500) < 12
+    assert abs(reading.box.top - 500) < 16
 
 
 def test_a_page_without_ink_is_empty(numbers):

@@ -76,6 +76,12 @@ def test_an_unknown_symbol_refuses_its_word():
     assert with_doubts_marked(line) == "[17?] [?] a"
 
 
+def test_a_known_symbol_is_the_best_guess_for_an_unknown_one_but_is_refused():
+    reading = read("1", {"?": 0.9, "0": 0.1}, "7")
+    assert (reading.text, reading.reason_code) == ("107", "unknown_character")
+    assert not reading.lines[0].words[0].accepted
+
+
 def test_a_pattern_picks_the_best_match_but_adds_no_confidence():
     steps = ("1", {"O": 0.95, "0": 0.05})
     assert read(*steps).text == "1O"
