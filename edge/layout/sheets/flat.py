@@ -13,6 +13,7 @@ from edge.imaging.picture import Picture
 
 _STEP = 8  # pixels between the points whose source is worked out
 _DIM = 25  # grey levels; in a darker area, noise would pass for ink
+_GRAIN = 8  # grey levels; what is no lighter than its surroundings by this is no seam
 _QUIETEST = 2.5  # the grain of a scan whose paper is pure white
 
 Mapping = Callable[[Array], Array]  # from points (x, y) to points
@@ -100,7 +101,11 @@ def darkness(grey: Array, window: float, seam: int = 0) -> Array:
 
     A camera's sharpening leaves a light `seam` beside each stroke, which is not the paper's level.
     """
-    dulled = cv2.min(grey, cv2.blur(grey, (seam, seam))) if seam else grey
+    dulled = (
+        cv2.min(grey, cv2.convertScaleAbs(cv2.blur(grey, (seam, seam)), beta=_GRAIN))
+        if seam
+        else grey
+    )
     paper = cv2.morphologyEx(dulled, cv2.MORPH_CLOSE, kernel(window + seam, window + seam))
     lit = cv2.addWeighted(paper, 1 - _DIM / 255, paper, 0, _DIM)
     return np.asarray(cv2.divide(cv2.subtract(paper, grey), lit, scale=255))
