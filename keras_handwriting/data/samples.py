@@ -19,6 +19,7 @@ from keras_handwriting.data.parallel import mapped
 from keras_handwriting.data.splits import balanced
 
 _PARTS = 100
+_BLOCK = 8  # columns
 
 
 @dataclass(frozen=True)
@@ -102,7 +103,11 @@ def main_tensor(prepared: Prepared) -> Array | None:
         return prepared.tensors[0] if prepared.tensors else None
     row = max(prepared.places, key=lambda place: place.ink.width * place.ink.height).row
     pairs = zip(prepared.tensors, prepared.places, strict=True)
-    return np.hstack([tensor for tensor, place in pairs if place.row == row])
+    line = np.hstack([tensor for tensor, place in pairs if place.row == row])
+    # Together, the crops' margins would be a wider gap than a network sees across.
+    is_inked = np.maximum.reduceat(line.max(axis=(0, 2)), range(0, line.shape[1], _BLOCK)) > 127
+    is_kept = np.convolve(is_inked, np.ones(7))[3:-3] > 0
+    return line[:, is_kept.repeat(_BLOCK)[: line.shape[1]]] if is_kept.any() else line
 
 
 def decode_each(card: Card, tensors: Sequence[Array], logits: Sequence[Array]) -> list[Reading]:
