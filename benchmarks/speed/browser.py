@@ -49,7 +49,9 @@ def form(data: Path) -> None:
     with _browser() as (page, folder):
         command = ("form", min(reference.glob("*.jpg")), "--out", folder / "form.json")
         made = process(*_TRAINING, *command, BROWSER="true")
-        opening = in_turn({"opening": lambda _: page.goto((folder / "form.html").as_uri())}, range(5))
+        opening = in_turn(
+            {"opening": lambda _: page.goto((folder / "form.html").as_uri())}, range(5)
+        )
         show("The form page", "ms", {"making it": [1000 * made.seconds]} | opening)
 
 

@@ -76,7 +76,7 @@ def _view(side: int, shape: tuple[int, int], is_sideways: bool, rng: Rng) -> tup
 
 
 def _marked(sheet: Sheet, contrast: float, height: float, rng: Rng) -> tuple[Array, Array]:
-    """The sheet's darkness, with show-through, dust, staples and holes; and where the staples are."""
+    """The sheet's darkness, with show-through, dust, staples and holes; and the staples alone."""
     rules, side = sheet.rules, sheet.side
     if rng.random() < 0.25:
         rules = rules * (np.sin(np.arange(side) * rng.uniform(0.5, 1.8)) > 0).astype(np.uint8)

@@ -155,7 +155,7 @@ def test_a_text_model_learns_spaces_and_later_a_new_symbol(tmp_path, messages):
     assert "word error rate" in base.report_file.read_text("utf-8")
 
     run = kh.fit(
-        written("7#", 200), test=written("7#", 40), base=base.path, epochs=12, out=tmp_path / "run"
+        written("7#", 200), test=written("7#", 40), base=base.path, epochs=24, out=tmp_path / "run"
     )
     assert "adding #" in messages.text
     assert run.card.labels == (*base.card.labels, "#")
