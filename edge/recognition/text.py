@@ -105,7 +105,7 @@ class TextReader(PageReader):
         others = _alternatives(found, leading, guess, confidence)
         line = Reading(text, confidence, alternatives=others, box=place.ink, words=readings)
         if is_unknown:
-            return line.refused(ReasonCode.UNKNOWN_CHARACTER)
+            return replace(line, confidence=0.0).refused(ReasonCode.UNKNOWN_CHARACTER)
         if not any(map(str.isalnum, text)):
             return line.refused(ReasonCode.NO_CHARACTERS)
         if pattern and choices is None:
