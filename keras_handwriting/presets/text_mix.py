@@ -22,10 +22,11 @@ ALPHABET = (
     "àáâãäåæçèéêëìíîïñòóôõöøùúûüÿœßÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜŒ"
 )
 # Shares are of lines, not of characters: single words and numbers are short.
-_REAL = {"csafe-words": 11.0, "dhsd": 6, "poilus": 4, "mss": 1.5, "peraire": 0.7}
+_REAL = {"csafe-words": 10.0, "dhsd": 6, "poilus": 5, "mss": 1.8, "peraire": 0.7}
 # The older collections are too joined up to be cut between their letters.
-SPLICED = {"csafe-words": 11.0, "dhsd": 5}
+SPLICED = {"csafe-words": 14.0, "dhsd": 5}
 _GENTLE = 0.6
+_ON_PAGES = 0.65  # of the clutter and blur that the cells of forms have
 
 
 def real(some: Sequence[RealLine]) -> Source:
@@ -58,10 +59,14 @@ def spliced_lines(sources: TextSources, writers: Mapping[str, list[Pieces]]) -> 
             anyone.setdefault(run, []).extend(pieces[run])
 
     def text(rng: Rng) -> str:
-        return weighted(rng, {texts.prose: 8.0, texts.word: 1, texts.name: 1})(rng)
+        return weighted(rng, {texts.prose: 8.0, texts.word: 1, texts.name: 1, texts.program: 2})(
+            rng
+        )
 
     def source(some: list[Pieces]) -> Source:
-        return lines.written_by(lambda rng: SplicedHand(pick(rng, some), anyone, rng), text, 0.8)
+        return lines.written_by(
+            lambda rng: SplicedHand(pick(rng, some), anyone, rng), text, 0.8, clutter=_ON_PAGES
+        )
 
     return {source(some): SPLICED[name] for name, some in writers.items() if some}
 
@@ -89,13 +94,13 @@ def text_lines(sources: TextSources) -> dict[Source, float]:
     texts, hands = Texts(sources.sentences, ALPHABET), Hands(sources)
     return {
         **{real(sources.lines[name]): share for name, share in _REAL.items()},
-        lines.written_by(PenHand, texts.any, 0.7): 17,
-        lines.written_by(hands.by_word, texts.any): 7,
-        lines.written_by(hands.by_letter, texts.any, combs=0.08): 6,
+        lines.written_by(PenHand, texts.any, 0.7, clutter=_ON_PAGES): 17,
+        lines.written_by(hands.by_word, texts.any, clutter=_ON_PAGES): 7,
+        lines.written_by(hands.by_letter, texts.any, combs=0.08, clutter=_ON_PAGES): 6,
         lines.written_by(hands.real_glyphs, texts.capitals, combs=0.2): 2,
-        lines.written_by(hands.real_glyphs, lines.form_entry, combs=0.08): 15,
-        lines.written_by(PenHand, lines.form_entry, 0.7, combs=0.08): 5,
-        lines.written_by(hands.by_letter, lines.form_entry, combs=0.08): 3,
+        lines.written_by(hands.real_glyphs, lines.form_entry, combs=0.08): 9,
+        lines.written_by(PenHand, lines.form_entry, 0.7, combs=0.08): 4,
+        lines.written_by(hands.by_letter, lines.form_entry, combs=0.08): 1.5,
         lines.written_by(hands.printer, texts.any, 0.1): 2.2,
         lines.written_by(hands.printer, lines.form_entry, 0.1): 0.8,
         lines.foreign(sources.foreign_fonts): 1.2,

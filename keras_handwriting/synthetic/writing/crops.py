@@ -12,7 +12,7 @@ from keras_handwriting.synthetic.writing.written import noise_field, pick, resiz
 
 HEIGHT = 48
 _CELL_ASPECT = 5  # writing no wider than this many heights may be the content of a cell
-_NARROWEST = 11  # pixels a character, below which writing is not shrunk further
+_NARROWEST = 10  # pixels a character, below which writing is not shrunk further
 _GRAIN = np.random.default_rng(0).standard_normal((512, 2048), np.float32)
 
 
@@ -50,7 +50,7 @@ def cropped(ink: Array, characters: int, rng: Rng, clutter: float = 1.0) -> Crop
     ink = trimmed(ink).ink if ink.max() > 100 else ink
     is_cell = ink.shape[1] < _CELL_ASPECT * len(ink) and rng.random() < 0.45 * clutter
     is_loose = is_cell or rng.random() < 0.2 * clutter**2
-    share = rng.uniform(0.3 if is_cell else 0.55, 0.85) if is_loose else rng.uniform(0.84, 1.03)
+    share = rng.uniform(0.3 if is_cell else 0.55, 0.85) if is_loose else rng.uniform(0.72, 1.03)
     legible = (0.8 if is_cell else 1) * _NARROWEST * characters / ink.shape[1]
     zoom = min(max(share, min(legible * len(ink) / HEIGHT, 1)) * HEIGHT / len(ink), 2.4)
     zoom = zoom if len(ink) > 12 else min(zoom, 1.2)  # a dash does not fill a crop
@@ -59,6 +59,8 @@ def cropped(ink: Array, characters: int, rng: Rng, clutter: float = 1.0) -> Crop
     ink = ink[:HEIGHT]
     top = round((HEIGHT - len(ink)) * rng.beta(1.5, 1.5))
     left, right = rng.integers(0, 36, 2) if is_cell else rng.integers(0, 7, 2)
+    is_by_margin = not is_cell and rng.random() < 0.08 * clutter
+    left = rng.integers(8, 36) if is_by_margin else left
     margins = (top, HEIGHT - len(ink) - top, left, right)
     crop = _in_another_pen(cv2.copyMakeBorder(ink, *margins, cv2.BORDER_CONSTANT), zoom, rng)
     if rng.random() < 0.05 * clutter and len(ink) > 20:  # a rule was taken out, and ink with it
@@ -68,6 +70,8 @@ def cropped(ink: Array, characters: int, rng: Rng, clutter: float = 1.0) -> Crop
         crop = np.maximum(crop, _neighbours(crop, top, top + len(ink), rng))
     if rng.random() < 0.12 * clutter**2 and not is_loose:
         crop = np.maximum(crop, _security_pattern(crop.shape, rng))
+    if is_by_margin:
+        crop = np.maximum(crop, _margin_rules(crop.shape, left, rng))
     printed = _print(crop.shape, top + len(ink), is_cell, clutter, rng)
     size = min(ink.shape[1] / max(characters, 1), 0.7 * len(ink)) / (2 * _NARROWEST)
     return Crop(crop if printed is None else np.maximum(crop, printed), min(size, 1))
@@ -119,6 +123,9 @@ def _in_another_pen(ink: Array, zoom: float, rng: Rng) -> Array:
     if change > 0.15:
         bolder = cv2.dilate(ink, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))
         ink = cv2.addWeighted(ink, 1 - min(change, 1), bolder, min(change, 1), 0)
+    if change < -0.2:
+        finer = cv2.erode(ink, np.ones((2, 2), np.uint8))
+        ink = finer if finer.sum() > 0.52 * ink.sum() else ink
     darkness = ink * np.float32(1 / max(int(ink.max()), 100))
     if change < -0.15:
         darkness += (darkness * darkness - darkness) * min(-1.6 * change, 1)
@@ -143,6 +150,14 @@ def _neighbours(crop: Array, top: int, bottom: int, rng: Rng) -> Array:
             else:
                 others[-shown:] = shifted[:shown]
     return others
+
+
+def _margin_rules(shape: tuple[int, int], left: int, rng: Rng) -> Array:
+    """The single or double rule that a notebook has before the writing, or the page's edge."""
+    canvas, lean = np.zeros(shape, np.uint8), round(rng.normal(0, 1.5))
+    for x in rng.integers(0, left - 3, pick(rng, (1, 1, 2))).tolist():
+        cv2.line(canvas, (x, -2), (x + lean, HEIGHT + 2), 255, pick(rng, (1, 1, 2, 4)), cv2.LINE_AA)
+    return np.asarray(canvas * np.float32(log_uniform(rng, 0.2, 1) / 255))
 
 
 def _security_pattern(shape: tuple[int, int], rng: Rng) -> Array:

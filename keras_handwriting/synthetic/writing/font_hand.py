@@ -1,5 +1,6 @@
 """Writers made from fonts: handwriting fonts made uneven, and print as it is."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -10,6 +11,7 @@ from fontTools.ttLib import TTFont
 from PIL import Image, ImageDraw, ImageFont
 
 from keras_handwriting.synthetic.glyphs import Rng
+from keras_handwriting.synthetic.writing.pen_hand import PenHand
 from keras_handwriting.synthetic.writing.written import (
     CAPITAL,
     Written,
@@ -63,19 +65,30 @@ class FontHand:
         self._unsteady, self._gap = rng.uniform(0.3, 1.3), rng.uniform(-4, 3)
         self._space = rng.uniform(0.3, 1.1) * CAPITAL
         self._softness = rng.uniform(0.8, 1.4) if rng.random() < 0.65 else 0
+        # The signs of most fonts are far neater than their letters.
+        self._pen = PenHand(rng) if self._softness and rng.random() < 0.7 else None
 
     def __call__(self, text: str) -> Written:
         rng, pieces, gaps = self._rng, [], []
         for word in text.split():
-            for index, part in enumerate(word if self._by_letter else [word]):
-                font = self._font_of.setdefault(part, pick(rng, self._fonts))
-                pieces.append(unsteady(font.draw(part), self._unsteady / len(part) ** 0.3, rng))
+            parts = list(word) if self._by_letter else re.findall(r"[^\W_]+|.", word)
+            for index, part in enumerate(parts):
+                pieces.append(self._piece(part))
                 gap = self._gap + rng.normal(0, 1) if index else self._space * rng.uniform(0.7, 1.3)
-                gaps.append(gap if word[max(index - 1, 0) : index + 1].isalpha() else max(gap, 1))
+                is_in_word = (parts[max(index - 1, 0)] + part).isalpha()
+                gaps.append(gap if is_in_word else max(gap, rng.uniform(1, 4)))
         line = in_a_row(pieces, gaps)
         if not self._softness:
             return line
         return trimmed(in_one_pen(np.pad(line.ink, 2), self._softness), line.baseline + 2)
+
+    def _piece(self, part: str) -> Written:
+        if self._pen and not part.isalnum():
+            return self._pen(part)
+        font = self._font_of.setdefault(
+            part if self._by_letter else "", pick(self._rng, self._fonts)
+        )
+        return unsteady(font.draw(part), self._unsteady / len(part) ** 0.3, self._rng)
 
 
 def unsteady(piece: Written, amount: float, rng: Rng) -> Written:

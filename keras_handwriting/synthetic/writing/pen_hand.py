@@ -15,6 +15,7 @@ from keras_handwriting.synthetic.writing import latin_shapes
 from keras_handwriting.synthetic.writing.written import CAPITAL, Written, pick, tail_length, trimmed
 
 _TOP, _SMALL_TOP, _BASELINE, _BOTTOM = 0, 4, 10, 14
+_APART, _BRACKETS = frozenset(".,:_()[]"), "()[]{}"
 _FINE = 2  # strokes are drawn at this multiple of the resolution
 _STEPS = np.linspace(0, 1, 4, endpoint=False)[:, None] ** np.arange(4)
 _THROUGH_KNOTS = np.array([[0, 2, 0, 0], [-1, 0, 1, 0], [2, -5, 4, -1], [-1, 3, -3, 1]]) / 2
@@ -41,9 +42,9 @@ class PenHand:
         self._levels = [-CAPITAL, -small, 0, rng.uniform(0.3, 0.75) * CAPITAL]
         self._unit = small / 6 * log_uniform(rng, 0.7, 1.45)
         self._tall_unit = CAPITAL / 10 * log_uniform(rng, 0.7, 1.2)
-        self._gap = rng.uniform(0.6, 2.6) * self._unit
+        self._gap = rng.uniform(0.6, 2.6 if rng.random() < 0.85 else 4.5) * self._unit
         self._space = rng.uniform(0.25, 0.95) * CAPITAL + self._gap
-        self._aside = rng.uniform(0, 0.45) * CAPITAL  # more room beside a decimal point
+        self._aside = rng.uniform(0, 0.45) * CAPITAL  # more room beside a point or a sign
         self._slant = rng.normal(0.08 + 0.15 * self._cursive, 0.16)
         self._unsteady = rng.uniform(0.4, 1.3)
         haste = rng.uniform(0, 1.15)
@@ -51,6 +52,7 @@ class PenHand:
         self._nib = _nib(min(1.2 * self._unit + 0.3, 0.26 * small, 3.7), rng)
         self._dot = pick(rng, (2, 2, 3, 4))
         self._tail = tail_length(rng)
+        self._bracket = log_uniform(rng, 0.75, 1.5)
         self._habits: dict[str, list[_Form]] = {}
 
     def __call__(self, text: str) -> Written:
@@ -68,7 +70,7 @@ class PenHand:
             )
             joins = tail is not None and rng.random() < chance
             x += max(self._gap * (1 + 0.3 * gap), 4 * (not (symbol + before).isalnum()))
-            if {symbol, before} & set(".,:") and (symbol + before).strip(".,:").isdigit():
+            if {symbol, before} & _APART and before != " ":
                 x += self._aside * rng.uniform(0, 1)
             level = 0.6 * level + 0.55 * rise
             turn = complex(1 + 0.08 * size, 0.05 * lean)
@@ -128,6 +130,8 @@ class PenHand:
             [_TOP - 5, _TOP, _SMALL_TOP, _BASELINE, _BOTTOM],
             [1.45 * levels[0], *levels],
         )
+        if letter in _BRACKETS:
+            heights = (heights + 0.3 * CAPITAL) * self._bracket - 0.3 * CAPITAL
         points = iter((knots.real * unit + 1j * heights).tolist())
         lead, tail, *rest = ([next(points) for _ in part] for part in parts)
         return _Form(lead, rest[: len(form.strokes)], tail, rest[len(form.strokes) :])

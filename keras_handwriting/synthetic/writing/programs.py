@@ -12,7 +12,9 @@ _GRAMMAR = {
     "L": "@V = @E|@V = @E|@V = @C|@V = @C|@V @A @T|@C|@C|@V.@F(@P)|def @I(@V):|def @I(@V, @V):|"
     "def @I():|if @B:|if @B:|if (@B):|elif @B:|else:|while @B:|for @V in @C:|for @V in @V:|"
     "return @E|return @T|import @W|from @W import @K|class @U:|try:|break|# @W @W @W|- @W @W|"
-    "* @W @W|int @V = @E;|@C;|if (@B) {|} else {|for (@V = @N; @V < @V; @V++)|@W -> @W|@E = @E",
+    "* @W @W|int @V = @E;|@C;|if (@B) {|} else {|for (@V = @N; @V < @V; @V++)|@W -> @W|@E = @E|"
+    "for @V in range(@P):|for @V in range(@N):|@V = int(input(@S))|@I()|@I()|def main():|main()|"
+    'if __name__ == "__main__":|while @I():|@V.append(@V)|public static void @W(@P) {|return @V;',
     "B": "@E @R @T|@T @R @T|@T @R @N|@T @R @N @J @T @R @N|@V % @N @R @N|@C|not @V|@V in @V|True",
     "E": "@T|@T|@T @O @T|@T @O @T|(@T @O @T) @O @T|[@P]|[@N, @N]|{@S: @T}",
     "T": "@V|@V|@V|@N|@N|@S|@C|@V[@V]|@V[@N:@N]|@V[-@N]|@V.@I|True|False|None",

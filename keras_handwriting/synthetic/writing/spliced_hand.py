@@ -79,7 +79,8 @@ class SplicedHand:
                 found = self._pieces.get(run) or self._others.get(run)
                 parts.append(pick(rng, found) if found else self._pen(run))
                 gaps.append(gap)
-                gap, word = pick(rng, (0, 0, -1)), word[len(run) :]
+                word = word[len(run) :]
+                gap = pick(rng, (0, 0, -1)) if (run + word[:1]).isalpha() else rng.uniform(0, 6)
         line = trimmed(*in_a_row(parts, gaps))
         return Written(_slanted(line.ink, self._slant, len(line.ink) / 2), line.baseline)
 

@@ -95,7 +95,7 @@ def _pack(strip: Array, waiting: list[tuple[Array, str]], room: int, rng: Rng) -
             continue
         ink = resized(ink, free / ink.shape[1], 1) if ink.shape[1] > free else ink
         strip[:, left : left + ink.shape[1]] = ink
-        left += ink.shape[1] + int(len(strip) * rng.uniform(0.55, 1.1))
+        left += ink.shape[1] + int(len(strip) * rng.uniform(0.45, 0.9))
         text = f"{text} {label}".strip()
     waiting[:] = unused
     return text

@@ -62,7 +62,7 @@ class Texts:
 
     def any(self, rng: Rng) -> str:
         kinds = {
-            self.prose: 58.0, self.word: 8, self.name: 9, self.amount: 7, code: 3, self.program: 4,
+            self.prose: 58.0, self.word: 8, self.name: 9, self.amount: 7, code: 3, self.program: 16,
             self.capitals: 7, self.nonsense: 4,
         }  # fmt: skip
         return weighted(rng, kinds)(rng)
