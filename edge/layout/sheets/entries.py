@@ -32,7 +32,7 @@ class Entry:
     fault: ReasonCode | None = None
     cut: Callable[[], list[Image.Image]] = list
     cut_whole: Callable[[], Image.Image] = _bare_paper
-    strength: float = 0.0  # of its ink, in times the paper's darkness
+    darkest: int = 0  # of its ink, up to 255
 
     @cached_property
     def lines(self) -> list[Image.Image]:
@@ -60,11 +60,12 @@ def entry_of(
     if not is_main.any():
         return Entry(box)
     main, rest = pieces[is_main], pieces[~is_main]
+    ink = writing.box_of(main)
     return Entry(
         box,
-        writing.box_of(main),
+        ink,
         fault,
         lambda: writing.crops(main, rest, _LOWEST_CROP * room, dividers),
         lambda: writing.character(pieces[is_main | writing.is_ink[pieces]]),
-        float(boldest),
+        int(writing.ink[ink.slices].max()),
     )

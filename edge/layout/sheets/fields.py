@@ -15,7 +15,7 @@ from edge.layout.sheets.writing import Writing, level_rules, upright_rules, with
 from edge.results import ReasonCode
 
 _STRAY = 6  # pixels, by which a field may lie off its place
-_SEAM = 7  # pixels
+_SEAM = 11  # pixels
 _BOLD_PRINT, _PALE_RULE = 0.3, 0.1  # of the darkest nearby
 _LEAST_FRAME = 0.5  # of the rules around a field, which a sheet must show
 _NEAREST_LANDMARKS = 5  # one of them must be found, for a field that has no rules

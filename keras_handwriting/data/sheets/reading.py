@@ -28,7 +28,7 @@ from keras_handwriting.data.sheets.pages import COLUMNS, SheetPage
 _SMALLEST_PAGE = 400_000  # pixels
 _TRIED_FILES = 4
 _AREAS = (2_000_000, 5_000_000, 900_000)  # pixels, in which the code is looked for in turn
-_FAINTEST = 0.25  # of the page's boldest ink; what is fainter is a smudge or a shadow's edge
+_FAINTEST = 0.4  # of the page's boldest ink; what is fainter is a smudge or a shadow's edge
 _SPRAWL = 1.4  # of a box's side; larger ink is not one character
 _MOST_SPRAWLING = 0.15  # of a page's boxes; with more, grain or print is being taken for ink
 log = logging.getLogger(__name__)
@@ -132,11 +132,11 @@ def _boxes(picture: Picture, page: SheetPage) -> list[tuple[Array, Shape] | str]
     if np.mean([_sprawls(entry) for entry, _ in entries]) > _MOST_SPRAWLING:
         return None
     # Not the median, since most boxes may hold nothing but the photo's grain.
-    faintest = _FAINTEST * min(sorted(entry.strength for entry, _ in entries)[-2:])
+    faintest = _FAINTEST * min(sorted(entry.darkest for entry, _ in entries)[-2:])
     for entry, fault in entries:
         if fault:
             boxes.append("hidden")
-        elif entry.fault == ReasonCode.TOO_FAINT or (entry.ink and entry.strength < faintest):
+        elif entry.fault == ReasonCode.TOO_FAINT or (entry.ink and entry.darkest < faintest):
             boxes.append("too faint")
         elif _sprawls(entry):
             boxes.append("overrun")

@@ -58,9 +58,9 @@ def cropped(ink: Array, characters: int, rng: Rng, clutter: float = 1.0) -> Crop
     ink = resized(ink, max(zoom * stretch, 0.8 * legible), zoom)
     ink = ink[:HEIGHT]
     top = round((HEIGHT - len(ink)) * rng.beta(1.5, 1.5))
-    left, right = rng.integers(0, 36, 2) if is_cell else rng.integers(0, 7, 2)
+    left, right = rng.integers(0, 36 if is_cell else 7, 2).tolist()
     is_by_margin = not is_cell and rng.random() < 0.08 * clutter
-    left = rng.integers(8, 36) if is_by_margin else left
+    left = int(rng.integers(8, 36)) if is_by_margin else left
     margins = (top, HEIGHT - len(ink) - top, left, right)
     crop = _in_another_pen(cv2.copyMakeBorder(ink, *margins, cv2.BORDER_CONSTANT), zoom, rng)
     if rng.random() < 0.05 * clutter and len(ink) > 20:  # a rule was taken out, and ink with it
