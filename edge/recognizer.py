@@ -12,7 +12,7 @@ from edge.imaging.picture import Picture
 from edge.inputs.images import ImageSource, decode
 from edge.recognition.acceptance import Pattern
 from edge.recognition.kinds import reader_for
-from edge.recognition.orientation import Look, checked_turn, turned_back, upright
+from edge.recognition.orientation import checked_turn, turned_back, upright
 from edge.recognition.reader import Prepared
 from edge.results import Reading
 from edge.runtime.card import Card, read_card
@@ -73,13 +73,10 @@ class Recognizer:
 
     def examine(self, image: ImageSource, crop: Region | None = None) -> tuple[Reading, Prepared]:
         """The reading, and what the model was shown to come to it."""
-
-        def look(picture: Picture) -> Look:
-            prepared = self._reader.prepare(picture, self.input_shape)
-            return Look(picture, prepared, self.read_prepared(prepared))
-
         picture = cropped(image, crop)
-        return turned_back(upright(picture, look, self._rotate), picture)
+        return turned_back(
+            upright(picture, self.prepare, self.read_prepared, self._rotate), picture
+        )
 
     def prepare(self, image: ImageSource, crop: Region | None = None) -> Prepared:
         """What the model will see of the image as it lies."""

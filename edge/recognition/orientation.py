@@ -16,7 +16,8 @@ TURNS = (0, 90, 180, 270)  # degrees, clockwise
 _TRANSPOSES = dict(
     zip(TURNS[1:], (Image.Transpose[f"ROTATE_{360 - turn}"] for turn in TURNS[1:]), strict=True)
 )
-_LEGIBLE = 0.3  # a page with less of its characters sure may be upside down
+_LEGIBLE = 0.15  # of the characters that a page has room for; with fewer sure, it may be turned
+_GLANCE_LINES, _GLANCE_WIDTH = 3, 320
 # The sure characters that settle it. Most pages are upright, so turning one over takes more.
 _ENOUGH_SIDEWAYS, _ENOUGH_OVER = 2.5, 5.0
 _CLEARLY = 3  # times as many as the other way up
@@ -37,11 +38,17 @@ def checked_turn(degrees: int | None) -> int | None:
     return None if degrees is None else int(degrees % 360)
 
 
-def upright(picture: Picture, look: Callable[[Picture], Look], turn: int | None) -> Look:
+def upright(
+    picture: Picture,
+    prepare: Callable[[Picture], Prepared],
+    read: Callable[[Prepared], Reading],
+    turn: int | None,
+) -> Look:
     """The look at the picture turned by `turn`, or else the way up in which it can be read."""
 
     def turned(degrees: int) -> Look:
-        return look(_turned(picture, degrees))._replace(turn=degrees)
+        prepared = prepare(view := _turned(picture, degrees))
+        return Look(view, prepared, read(prepared), degrees)
 
     first = turned(turn or 0)
     if turn is not None or not first.prepared.places:
@@ -51,15 +58,19 @@ def upright(picture: Picture, look: Callable[[Picture], Look], turn: int | None)
         if _sure_characters(best) > max(_ENOUGH_SIDEWAYS, _CLEARLY * _sure_characters(other)):
             return best
         return best._replace(reading=_all_refused(best.reading, ReasonCode.SIDEWAYS))
-    sure, room = (
-        _sure_characters(first),
-        sum(2 * box.width / max(box.height, 1) for box in first.prepared.boxes),
-    )
-    if sure >= _LEGIBLE * room / 2:
+    room = _room(first.prepared)
+    legible = _sure_characters(first) / max(room, 1e-9)
+    if legible >= _LEGIBLE:
         return first
-    # A few short lines on their side may have been taken for one large character.
-    is_blob = room <= _ENOUGH_OVER and picture.image.height > ONE_LINE
-    turns = (90, 270) if is_blob else (180,) if room > _ENOUGH_OVER else ()
+    if room > _ENOUGH_OVER:
+        # Most such pages are just hard to read, which a glance shows in a fraction of the time.
+        prepared = _glance_upside_down(first.prepared)
+        is_better = _sure_characters(Look(picture, prepared, read(prepared))) > legible * _room(
+            prepared
+        )
+        turns = [180] * is_better
+    else:  # a few short lines on their side may have been taken for one large character
+        turns = [90, 270] * (picture.image.height > ONE_LINE)
     *others, best = sorted([first, *map(turned, turns)], key=_sure_characters)
     rival = max(map(_sure_characters, others), default=0)
     return best if _sure_characters(best) > max(_ENOUGH_OVER, _CLEARLY * rival) else first
@@ -91,6 +102,18 @@ def _turned(picture: Picture, degrees: int) -> Picture:
         return picture
     full_size = picture.full_size and (lambda: _turned(picture.at_full_size(), degrees))
     return Picture(picture.image.transpose(_TRANSPOSES[degrees]), picture.scale, (0, 0), full_size)
+
+
+def _glance_upside_down(prepared: Prepared) -> Prepared:
+    """The ends of its longest lines."""
+    longest = sorted(prepared.tensors, key=lambda tensor: -tensor.shape[1])[:_GLANCE_LINES]
+    tensors = [tensor[::-1, ::-1][:, :_GLANCE_WIDTH] for tensor in longest]
+    return Prepared(tensors, [Box(0, 0, one.shape[1], len(one)) for one in tensors])
+
+
+def _room(prepared: Prepared) -> float:
+    """For how many characters."""
+    return sum(2 * box.width / max(box.height, 1) for box in prepared.boxes)
 
 
 def _sure_characters(look: Look) -> float:

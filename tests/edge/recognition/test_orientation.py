@@ -1,5 +1,6 @@
 import json
 
+import numpy as np
 import pytest
 from drawing import ink, photo, python
 from PIL import Image
@@ -7,7 +8,7 @@ from PIL import Image
 from edge import Box, InputError, Reading, Recognizer
 from edge.imaging.picture import Picture
 from edge.layout.lines import Place
-from edge.recognition.orientation import Look, upright
+from edge.recognition.orientation import upright
 from edge.recognition.reader import Prepared
 
 
@@ -34,18 +35,23 @@ def chosen(is_sideways, confidences):
     """The look that is taken, if the turns read a line of eight digits with these confidences."""
     box, left = Box(0, 0, 160, 30), iter(confidences)
 
-    def look(picture):
-        line = Reading("12345678", next(left), box=box)
-        prepared = Prepared([], [box], places=[Place.whole(box)], is_sideways=is_sideways)
-        return Look(picture, prepared, Reading(line.text, line.confidence, lines=(line,)))
+    def prepare(picture):
+        tensors = [np.zeros((30, 160, 1), np.uint8)]
+        return Prepared(tensors, [box], places=[Place.whole(box)], is_sideways=is_sideways)
 
-    result = upright(Picture(Image.new("L", (200, 100))), look, None)
+    def read(prepared):
+        line = Reading("12345678", next(left), box=box)
+        return Reading(line.text, line.confidence, lines=(line,))
+
+    result = upright(Picture(Image.new("L", (200, 100))), prepare, read, None)
+    assert next(left, None) is None
     return result.turn, result.reading.lines[0].reason_code
 
 
 def test_a_page_is_turned_only_if_its_writing_shows_which_way():
     assert chosen(False, [0.9]) == (0, None)
-    assert chosen(False, [0.1, 0.95]) == (180, None)
-    assert chosen(False, [0.3, 0.6]) == (0, None)
+    assert chosen(False, [0.1, 0.95, 0.95]) == (180, None)
+    assert chosen(False, [0.3, 0.6, 0.6]) == (0, None)
+    assert chosen(False, [0.3, 0.1]) == (0, None)  # a glance is enough
     assert chosen(True, [0, 0.1, 0.95]) == (270, None)
     assert chosen(True, [0, 0.97, 0.95]) == (90, "sideways")
