@@ -56,7 +56,7 @@ class Recognizer:
         self.card: Card = read_card(content, name)
         if threshold is not None:
             self.card = replace(self.card, threshold=threshold)
-        self._reader = reader_for(self.card, [words] if isinstance(words, str) else [*words])
+        self._reader = reader_for(self.card, word_list(words))
         self._network = Network(content, name)
         self.input_shape = self._network.input_shape
         if self._network.output_size != self.card.outputs:
@@ -90,6 +90,12 @@ class Recognizer:
         if choices:
             return self._reader.choose(prepared, logits, choices)
         return self._reader.decode(prepared, logits, pattern or self._pattern)
+
+
+def word_list(words: Iterable[str]) -> list[str]:
+    if isinstance(words, str | os.PathLike):
+        raise InputError(f"words takes a list of words, not '{words}'; read a file's lines first")
+    return [*words]
 
 
 def cropped(image: ImageSource, crop: Region | None) -> Picture:

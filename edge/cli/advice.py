@@ -12,7 +12,7 @@ def with_advice(reading: Reading, card: Card) -> Reading:
         return reading
     advice = "for words, train on the same letters with --recipe line"
     if "".join(card.labels).isdigit():
-        advice = "read numbers with --model numbers"
+        advice = "read numbers with --model numbers, and words with --model text"
     elif any(unicodedata.bidirectional(one) == "AL" for one in "".join(card.labels)):
         return reading  # Arabic letters join
     return replace(reading, reason=f"{reading.reason}; {advice}")

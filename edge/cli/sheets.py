@@ -19,6 +19,7 @@ from edge.documents.sheets import SheetReader
 from edge.documents.tables import TableReader
 from edge.errors import InputError
 from edge.imaging.picture import Picture
+from edge.inputs.images import page_name
 from edge.inputs.optional import imported
 from edge.inputs.video import shots
 from edge.inputs.words import read_words
@@ -142,6 +143,9 @@ def _reported(
             raise InputError(sheet.error)
         if sheet.error:
             print(f"{clear}error: {printable(sheet.error)}", file=sys.stderr)
+        elif not is_read:
+            name = printable(page_name(sheet.path, sheet.page - 1))
+            print(f"{clear}warning: {name}: is not this form", file=sys.stderr)
         if shows_progress and time.monotonic() >= due and done != total:
             of = f" of {total:,}" if total else ""
             print(

@@ -14,7 +14,7 @@ from edge.imaging.picture import Picture
 from edge.layout.sheets.entries import Entry
 from edge.layout.sheets.flat import Flat
 from edge.recognition.acceptance import Pattern, judged, matched
-from edge.recognizer import Recognizer
+from edge.recognizer import Recognizer, word_list
 from edge.results import Reading, ReasonCode, together
 
 Model = str | os.PathLike[str] | bytes
@@ -36,7 +36,7 @@ class Models:
     _loaded: dict[Model, Recognizer] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self.words = [self.words] if isinstance(self.words, str) else [*self.words]
+        self.words = word_list(self.words)
         _ = self.text if self.words else self.numbers  # a fault shows before any sheet is read
 
     @property

@@ -139,6 +139,15 @@ class TableReader:
         for row, (entry, number) in enumerate(zip(entries, numbers, strict=True)):
             if entry.ink and (row == 0 or _has_letters(number)):
                 column[row] = _word(entry, models.text, is_heading=not row) or column[row]
+        # Among the letters that label rows, a b is no 6.
+        if 3 * sum(not is_number for _, is_number in column[1:]) >= len(body):
+            for row, (number, is_number) in enumerate(column):
+                if (
+                    is_number
+                    and number.text
+                    and read_entry(entries[row], models.text).text.isalpha()
+                ):
+                    column[row] = number.refused(ReasonCode.NOT_A_NUMBER), True
         return column
 
 

@@ -23,6 +23,7 @@ _MOST_SCANNED_PIXELS = 36_000_000  # A4 at 600 dpi
 _SCAN_SHARE = 0.25  # of a page; images that cover less are logos and illustrations
 _SPECK_SHARE = 0.01
 _INSET = 1e-5  # of an image's side: far less than a pixel, and more than rounding errors
+_JPEG_SCAN, _JPEG_END = b"\xff\xda", b"\xff\xd9"
 _DAMAGED = "damaged PDF; save or scan it again"
 # pdfium is not thread-safe, even between documents, so none of its objects outlives this lock.
 _pdfium_lock = threading.Lock()
@@ -138,9 +139,17 @@ def _placed(image: Any, page_area: float, name: str) -> _Placed:
         matrix, group = matrix.multiply(group.get_matrix()), group.container
     width, height = math.hypot(matrix.a, matrix.b), math.hypot(matrix.c, matrix.d)
     share = width * height / page_area
-    if share >= _SPECK_SHARE and not image.get_metadata().bits_per_pixel:
+    if share >= _SPECK_SHARE and (not image.get_metadata().bits_per_pixel or _is_cut_short(image)):
         raise InputError(f"{name}: {_DAMAGED}")
     return _Placed(max(columns / width, rows / height) if share else 0, share)
+
+
+def _is_cut_short(image: Any) -> bool:
+    """Whether it is a JPEG whose last scan has no end. pdfium would show the rest as grey."""
+    if image.get_filters(skip_simple=True) != ["DCTDecode"]:
+        return False
+    jpeg = bytes(image.get_data(decode_simple=True))
+    return jpeg.rfind(_JPEG_END) < jpeg.rfind(_JPEG_SCAN)
 
 
 def _inset_images(pdfium: Any, page: Any) -> None:

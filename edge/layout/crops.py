@@ -14,6 +14,7 @@ from edge.layout.regions import Region
 _LEAST_BESIDE, _BESIDE, AROUND = 0.3, 0.9, 0.08
 _AROUND_BODY = 0.2  # of writing in no line, of which only the middle is known
 _SHORT, _BEFORE_SHORT = 5, 2.2  # a line no longer than this may be a number, with a minus sign
+_ABREAST = 0.4  # of the lower one; lines that overlap by less lie above each other
 _LEVEL = 0.1  # a line that rises by less of its height is cut straight
 
 
@@ -57,7 +58,8 @@ def cut_out(picture: Picture, crop: Region, detail: int) -> Image.Image:
 def _rooms_beside(region: Region, boxes: Array) -> Array:
     """Left and right: half of the way to the next writing or print, in line heights."""
     box = region.box
-    level = boxes[(boxes[:, 1] < box.bottom) & (boxes[:, 3] > box.top)]
+    shared = np.minimum(boxes[:, 3], box.bottom) - np.maximum(boxes[:, 1], box.top)
+    level = boxes[shared > _ABREAST * np.minimum(boxes[:, 3] - boxes[:, 1], region.height)]
     gaps = (
         (box.left - level[level[:, 0] < box.left, 2]).min(initial=np.inf),
         (level[level[:, 2] > box.right, 0] - box.right).min(initial=np.inf),

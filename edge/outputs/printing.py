@@ -26,7 +26,7 @@ _CSV_COLUMNS = [
     "bottom",
     "error",
 ]
-_ABOUT_WORDS = (ReasonCode.LOW_CONFIDENCE, ReasonCode.UNKNOWN_CHARACTER)
+_ABOUT_WORDS = (ReasonCode.LOW_CONFIDENCE, ReasonCode.UNKNOWN_CHARACTER, ReasonCode.NO_CHARACTERS)
 _NUMBERS = re.compile(r"-[\d.,\s-]*")
 
 

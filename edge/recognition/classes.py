@@ -19,8 +19,8 @@ def probabilities(logits: Array, rejects: bool, temperature: float = 1.0) -> Arr
 
 
 def likeliest_class(logits: Array, card: Card, box: Box) -> Reading:
-    chances = probabilities(logits, card.rejects, card.temperature)
+    chances = probabilities(logits, card.rejects, card.temperature).tolist()
     ranking = np.argsort(-logits, kind="stable")[: _ALTERNATIVES + 1].tolist()
-    best, *others = (Candidate(card.labels[index], float(chances[index])) for index in ranking)
+    best, *others = [Candidate(card.labels[index], chances[index]) for index in ranking]
     reading = Reading(best.text, best.confidence, alternatives=tuple(others), box=box)
     return judged(reading, card.threshold)

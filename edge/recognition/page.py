@@ -79,7 +79,8 @@ def _joined(items: Sequence[Reading], threshold: float) -> Reading:
         items = [items[place] for place in word_order([item.text for item in items])]
     confidence = math.prod(item.confidence for item in items)
     line = _together(items, " ", confidence)
-    line = replace(line, words=tuple(word for item in items for word in item.words))
+    if any(item.words for item in items):  # what could not be read stays, as a word without text
+        line = replace(line, words=tuple(word for item in items for word in item.words or [item]))
     return judged(line, threshold) if line.accepted else line
 
 

@@ -139,7 +139,7 @@ def with_card(model: bytes, card: Card) -> bytes:
 
 def read_card(model: bytes, name: str) -> Card:
     if model[4:8] != b"TFL3":
-        raise InputError(f"{name}: not a TFLite model")
+        raise InputError(f"{name}: not a TFLite model; give a .tflite file or its run folder")
     try:
         with zipfile.ZipFile(io.BytesIO(model)) as archive, archive.open("card.json") as entry:
             text = entry.read(_LARGEST_ENTRY)

@@ -19,7 +19,7 @@ def print_figures(figures: dict[str, Any], task: "Task", what: str) -> None:
     right = (
         f", and {figures['accepted_accuracy']:.2%} of those are right"
         if figures["accepted"]
-        else ""
+        else ": the model is never sure yet, so train it longer or on more images"
     )
     print(f"Accepted   {figures['accepted']:.1%}{right}")
     if figures.get("accepted_words"):

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 from tqdm import tqdm
 
-from edge import Card, Reading
+from edge import Card, InputError, Reading
 from edge.imaging.arrays import Array
 from edge.inputs.images import ImageSource, decode
 from edge.recognition.kinds import reader_for
@@ -68,6 +68,8 @@ def frame(images: Iterable[ImageSource], geometry: Frame | None = None) -> Array
 
     logits = kh.from_preset("digits").predict(kh.frame(["seven.jpg"]))
     """
+    if isinstance(images, str | bytes):
+        raise InputError("frame takes a list of images; `kh.data.load` reads a folder")
     geometry = geometry or Frame()
     reader = reader_for(Card(("",), frame=geometry))
     blank = np.zeros((geometry.size, geometry.size, 1), np.uint8)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
 from PIL import Image
 
 from edge.imaging.arrays import Array
@@ -13,10 +14,11 @@ from edge.results import ReasonCode
 
 # Shares of the height that a line of writing has room for.
 _LOWEST_CROP = 0.3
-_SMALL_SIGN = 0.12  # beside writing, a blot this large may be a 0
+_SMALL_SIGN = 0.12  # a blot this large may be a 0, if it is bold or beside writing
 _FAINT_MARK = 0.25  # a piece this long is a mark of some kind, however faint
 
 _LEGIBLE = 3.5  # times the paper's darkness; of fainter writing, a part may be lost
+_BOLD = 2 * _LEGIBLE
 
 
 def _bare_paper() -> Image.Image:
@@ -53,10 +55,10 @@ def entry_of(
     sides, strengths = writing.sizes[pieces].max(axis=1), writing.strengths[pieces]
     is_main = writing.is_ink[pieces] & ~writing.is_speck(room, pieces)
     boldest = strengths[is_main].max(initial=0)
-    is_main |= (sides > (_SMALL_SIGN if boldest else _FAINT_MARK) * room) & (
-        strengths > boldest / 2
-    )
-    fault = ReasonCode.TOO_FAINT if boldest < _LEGIBLE else None
+    # A small bold 8 is as solid as a blot, so the model must see it.
+    least = np.where((boldest > 0) | (strengths > _BOLD), _SMALL_SIGN, _FAINT_MARK)
+    is_main |= (sides > least * room) & (strengths > boldest / 2)
+    fault = ReasonCode.TOO_FAINT if strengths[is_main].max(initial=0) < _LEGIBLE else None
     if not is_main.any():
         return Entry(box)
     main, rest = pieces[is_main], pieces[~is_main]

@@ -1,7 +1,7 @@
 import cv2
 import numpy as np
 import pytest
-from sheets import MARKS, paper, photographed, table, written
+from sheets import MARKS, paper, photographed, printed, table, written
 
 from edge import InputError, read_tables
 
@@ -132,3 +132,10 @@ def test_a_model_of_characters_reads_cells_too():
 def test_no_table_is_an_error(pixels):
     with pytest.raises(InputError, match="image: no table found"):
         read_tables(pixels)
+
+
+def test_a_small_bold_digit_is_no_speck_of_dust():
+    sheet = table(paper(), MARKS)
+    printed(sheet, "8", (580, 165), scale=0.6)
+    cell = read_tables(sheet)[0].rows[0][2]
+    assert cell.text == "8" or not cell.accepted

@@ -170,3 +170,12 @@ def test_threads_may_render_at_once():
     with ThreadPoolExecutor(4) as pool:
         found = list(pool.map(lambda n: decode_page(content, n % 4).image.tobytes(), range(40)))
     assert found == [page.image.tobytes() for page in pages(content)] * 10
+
+
+def test_a_scan_whose_jpeg_breaks_off_is_refused():
+    file = io.BytesIO()
+    PAGES[0].save(file, "PDF")
+    whole = file.getvalue()
+    end = whole.rindex(b"\xff\xd9") + 2
+    with pytest.raises(InputError, match="damaged PDF"):
+        decode(whole[: end - 300] + bytes(300) + whole[end:])

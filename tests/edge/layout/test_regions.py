@@ -7,6 +7,7 @@ from PIL import Image, ImageDraw
 from edge import Box
 from edge.imaging.picture import Picture
 from edge.layout import lines
+from edge.layout.crops import with_margins
 from edge.layout.maps import CELL, MAPS, Maps
 from edge.layout.order import in_rows
 from edge.layout.regions import Region
@@ -86,3 +87,14 @@ def test_columns_of_prose_come_one_after_the_other_below_their_heading():
 def test_short_items_come_row_by_row():
     items = [(x, y, x + 60, y + 30) for y in (0, 50, 100) for x in (0, 200)]
     assert rows_of(*items) == [[0, 1], [2, 3], [4, 5]]
+
+
+def test_a_line_beside_a_crop_narrows_it_but_one_above_does_not():
+    line = Box(200, 100, 300, 140)
+
+    def right_end(*others):
+        return with_margins(
+            Region.of(line), np.array([line, *others], float), PAGE.extent
+        ).box.right
+
+    assert right_end(Box(210, 66, 330, 106)) == right_end() > right_end(Box(330, 95, 400, 135))
