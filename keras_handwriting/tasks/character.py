@@ -61,7 +61,7 @@ def _pretrained(recipe: Recipe, is_scarce: bool) -> Recipe:
         optimizer=muon(0.003),
         epochs=showing(32_000 if is_scarce else 50_000, 0.65),
         augmentation=1.7 if is_scarce else recipe.augmentation,
-        binarised=0.15,
+        binarised=0.15 if is_scarce else 0.25,
     )
 
 

@@ -14,7 +14,7 @@ from keras_handwriting.store.models import StoredModel, find_model
 from keras_handwriting.store.settings import FROM_VERSION_1
 from keras_handwriting.tasks import reads_lines
 from keras_handwriting.tasks.plan import Plan
-from keras_handwriting.training.composing import are_letters, composed
+from keras_handwriting.training.composing import are_letters, composed, for_composed_lines
 from keras_handwriting.training.own_model import with_model
 from keras_handwriting.training.planning import make_plan
 
@@ -30,8 +30,15 @@ def chosen_by(options: dict[str, Any]) -> tuple[Dataset, Plan]:
     dataset = without_unreadable(load(options["data"], *others, lines=lines))
 
     takes_text = bool(base.card and base.card.text) if base else recipe in ("line", "text")
+    # Cells that each hold a digit are lines to a model that reads digits, and no new alphabet.
+    is_known = base and base.card and {*(dataset.train.labels or ())} <= {*base.card.labels}
+    is_new = not is_known or new_head or recipe == "line" or "text" in options
     is_composed = (
-        takes_text and not is_own and FROM_VERSION_1 not in options and are_letters(dataset.train)
+        takes_text
+        and is_new
+        and not is_own
+        and FROM_VERSION_1 not in options
+        and are_letters(dataset.train)
     )
     if is_composed:
         dataset = composed(
@@ -45,6 +52,8 @@ def chosen_by(options: dict[str, Any]) -> tuple[Dataset, Plan]:
         base = find_model("text") if new_head else None
 
     plan = make_plan(dataset, recipe, base, new_head, options.get("input"))
+    if is_composed and plan.new_head:
+        plan = replace(plan, recipe=for_composed_lines(plan.recipe))
     if plan.recipe.build is on_backbone and (is_own or FROM_VERSION_1 in options):
         plan = make_plan(dataset, "scratch", None, False, "ink")
     if FROM_VERSION_1 in options and options.get("base") in version_1.CHARACTER_NETWORKS:

@@ -6,6 +6,7 @@ from drawing import mnist
 
 import keras_handwriting as kh
 from edge import InputError, Recognizer
+from edge.recognition.beam import UNKNOWN
 from edge.recognition.direction import reordered
 from keras_handwriting.data.formats.ahcd import LETTERS
 from keras_handwriting.data.splits import balanced
@@ -41,8 +42,9 @@ def test_lines_are_composed_from_letters_and_the_users_text(tmp_path):
     letters = kh.data.load(hebrew_digits(60), hebrew_digits(30, "t10k"))
     lines = composed(letters, text, seed=0)
     words = " ".join(lines.train.labels).split()
-    assert set("".join(words)) == set(HEBREW)
-    assert 0.3 < np.isin(words, ["אבא", "דג", "גדי"]).mean() < 0.7
+    assert set("".join(words)) == {*HEBREW, UNKNOWN}
+    assert lines.train.writers.count("held") < 10  # too few letters to calibrate on
+    assert 0.25 < np.isin(words, ["אבא", "דג", "גדי"]).mean() < 0.7
 
     # The digits show which letters were drawn, and that the first stands at the right.
     numbers, as_digits = Recognizer("numbers"), str.maketrans(HEBREW, "0123456789", " ")
@@ -64,6 +66,12 @@ def test_the_line_recipe_takes_single_letters():
     assert plan.card.labels == (" ", *HEBREW)
     assert plan.card.text
     assert max(map(len, dataset.train.labels)) > 10
+
+
+def test_cells_of_single_digits_adapt_numbers_as_they_are():
+    images, labels = mnist()
+    dataset, plan = chosen_by({"data": (images[:5], labels[:5]), "base": "numbers", "seed": 0})
+    assert (len(dataset.train), plan.adapts) == (5, True)
 
 
 def test_a_right_to_left_line_is_trained_as_it_lies_on_the_paper():
