@@ -25,6 +25,7 @@ _BLOT, _BLOT_SHARE = 0.55, 0.4  # of the paper's light, and of the field
 _MARGIN = 0.5
 _THICKEST_PEN = 0.25
 _LEVEL_RULE, _UPRIGHT_RULE, _TICK = 1.3, 0.75, 0.2
+_BETWEEN_RULES = 0.6
 _SMALL_PRINT = 0.3
 _IN_WORD = 0.15
 
@@ -63,6 +64,9 @@ class Slot:
         hints = np.append(False, is_inside & is_blank).take(marks.labels)
         if is_blank:
             upright |= _standing_on(level, upright_rules(dark, _TICK * room) > bold) & ~level
+        else:  # a tall 1 may touch one rule, but a comb's divider joins two
+            middle = slice(inner.left + round(_TICK * room), inner.right - round(_TICK * room))
+            upright[:, middle] = _standing_on(level, upright, _BETWEEN_RULES * room)[:, middle]
         elsewhere = _grown(np.append(False, ~is_inside & is_blank).take(marks.labels), 3)
         for other in all_boxes:
             elsewhere[
@@ -143,11 +147,15 @@ def _inside(points: Array, box: Box) -> Array:
     return np.asarray(((points >= box[:2]) & (points < box[2:])).all(axis=1))
 
 
-def _standing_on(level: Array, upright: Array) -> Array:
-    """An upright stroke that touches no rule is writing."""
-    count, labels = cv2.connectedComponents(upright.view(np.uint8))
-    touches = np.bincount(labels[level & upright], minlength=count) > 0
-    return np.asarray(touches.take(labels.astype(np.intp)))
+def _standing_on(level: Array, upright: Array, apart: float = 0) -> Array:
+    """An upright stroke is writing unless it touches rules, at rows that lie so far `apart`."""
+    count, found = cv2.connectedComponents(upright.view(np.uint8))
+    labels = found.astype(np.intp)
+    rows, owners = np.nonzero(level & upright)[0], labels[level & upright]
+    first, last = np.full(count, len(level)), np.full(count, -1)
+    np.minimum.at(first, owners, rows)
+    np.maximum.at(last, owners, rows)
+    return np.asarray((last - first >= apart).take(labels))
 
 
 def _goes_on(ink: Box, others: Array, gap: float) -> bool:

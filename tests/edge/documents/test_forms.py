@@ -169,3 +169,11 @@ def test_a_file_from_notepad_opens(tmp_path, encoding):
 def test_a_reference_needs_print(tmp_path):
     with pytest.raises(InputError, match="too little print"):
         Form(form_file(tmp_path, pages=[paper(900, 960)]))
+
+
+def test_a_tall_1_in_a_filled_reference_is_no_divider(tmp_path):
+    sheet = blank()
+    written(sheet, "7", (400, 190))
+    cv2.line(sheet, (460, 183), (460, 246), 50, 3)
+    depth = Form(form_file(tmp_path, pages=[sheet])).read(sheet)["depth"]
+    assert depth.text == "71" or not depth.accepted
