@@ -18,7 +18,7 @@ ROWS = [
 ]
 LEFT, TOP, WIDTH, HEIGHT = 90, 150, 210, 72
 
-rng = np.random.default_rng(3)
+rng = np.random.default_rng(0)
 hand, sheet = PenHand(rng, cursive=0), Image.new("RGB", (1020, 680), (246, 244, 238))
 draw = ImageDraw.Draw(sheet)
 draw.text((LEFT, 65), "Bean plots, week 6", "black", ImageFont.load_default(40))
