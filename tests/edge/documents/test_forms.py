@@ -173,7 +173,7 @@ def test_a_reference_needs_print(tmp_path):
 
 def test_a_tall_1_in_a_filled_reference_is_no_divider(tmp_path):
     sheet = blank()
-    written(sheet, "7", (400, 190))
-    cv2.line(sheet, (460, 183), (460, 246), 50, 3)
+    written(sheet, "7  7", (380, 183), size=60, pitch=0.5)
+    cv2.line(sheet, (446, 183), (445, 246), 50, 3)
     depth = Form(form_file(tmp_path, pages=[sheet])).read(sheet)["depth"]
-    assert depth.text == "71" or not depth.accepted
+    assert depth.text == "717"
