@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,7 @@ from edge.imaging.arrays import Array
 from edge.imaging.boxes import bounds
 from edge.runtime.presets import PRESETS
 from keras_handwriting.data import Examples, load
+from keras_handwriting.data.formats.ahcd import LETTERS
 from keras_handwriting.data.formats.arrays import from_arrays
 from keras_handwriting.tasks.differences import error_rate, words_right
 
@@ -125,9 +127,16 @@ def digits(model: str, data: Path) -> None:
     refusals(model, "Devanagari letters", devanagari_letters(data))
 
 
+def ahcd_pngs(data: Path) -> Examples:
+    """The test split again, binarised, and labelled with numbers."""
+    pngs = load(data / "ahcd" / "Test Images 3360x32x32.zip").train
+    return replace(pngs, labels=[LETTERS[int(number) - 1] for number in pngs.required_labels()])
+
+
 def arabic(model: str, data: Path) -> None:
     for name in ("scanned-arabic", "ahcd"):
         score(model, name, load(data / name).held_out)
+    score(model, "ahcd, binarised PNGs", ahcd_pngs(data))
     refusals(model, "phone-digits", load(data / "phone-digits").held_out)
 
 

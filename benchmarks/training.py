@@ -12,15 +12,14 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from accuracy import ahcd_pngs
 
 from edge import Recognizer
 from keras_handwriting.data import Examples, load
-from keras_handwriting.data.formats.ahcd import LETTERS
 from keras_handwriting.data.splits import balanced
 from keras_handwriting.store import runs
 
@@ -54,11 +53,8 @@ def kaggle_lenet(data: Path, scratch: Path) -> Sequence[object]:
 
 
 def ahcd_and_its_pngs(data: Path) -> None:
-    """The PNGs are the test split again, binarised, and labelled with numbers."""
     run = train("ahcd", ["--data", data / "ahcd"])
-    pngs = load(data / "ahcd" / "Test Images 3360x32x32.zip").train
-    letters = [LETTERS[int(number) - 1] for number in pngs.required_labels()]
-    print(f"Its binarised PNGs: {_accuracy(run, replace(pngs, labels=letters)):.2%}")
+    print(f"Its binarised PNGs: {_accuracy(run, ahcd_pngs(data)):.2%}")
 
 
 def hijja(data: Path, scratch: Path) -> Sequence[object]:

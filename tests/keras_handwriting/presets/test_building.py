@@ -34,7 +34,7 @@ def write_hijja(path, letters):
         for number, image in enumerate(letters, 1):
             file = io.BytesIO()
             Image.fromarray(image).save(file, "PNG")
-            entry = tarfile.TarInfo(f"{number} letter/1.png")
+            entry = tarfile.TarInfo(f"{number} letter/{number}.1/1.png")
             entry.size = file.tell()
             archive.addfile(entry, io.BytesIO(file.getvalue()))
 
