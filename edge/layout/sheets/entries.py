@@ -34,7 +34,7 @@ class Entry:
     fault: ReasonCode | None = None
     cut: Callable[[], list[Image.Image]] = list
     cut_whole: Callable[[], Image.Image] = _bare_paper
-    darkest: int = 0  # of its ink, up to 255
+    darkness: float = 0.0  # of its usual ink, up to 255
 
     @cached_property
     def lines(self) -> list[Image.Image]:
@@ -62,12 +62,11 @@ def entry_of(
     if not is_main.any():
         return Entry(box)
     main, rest = pieces[is_main], pieces[~is_main]
-    ink = writing.box_of(main)
     return Entry(
         box,
-        ink,
+        writing.box_of(main),
         fault,
         lambda: writing.crops(main, rest, _LOWEST_CROP * room, dividers),
         lambda: writing.character(pieces[is_main | writing.is_ink[pieces]]),
-        int(writing.ink[ink.slices].max()),
+        writing.darkness_of(main),
     )

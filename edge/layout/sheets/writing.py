@@ -69,6 +69,10 @@ class Writing:
         boxes = self.boxes[pieces]
         return Box(*boxes[:, :2].min(axis=0).tolist(), *boxes[:, 2:].max(axis=0).tolist())
 
+    def darkness_of(self, pieces: Array) -> float:
+        area = self.box_of(pieces).slices
+        return float(np.median(self.ink[area][np.isin(self.labels[area], pieces + 1)]))
+
     def height_of(self, pieces: Array) -> float:
         """Of a usual character among them."""
         heights = self.sizes[pieces, 1]

@@ -132,11 +132,11 @@ def _boxes(picture: Picture, page: SheetPage) -> list[tuple[Array, Shape] | str]
     if np.mean([_sprawls(entry) for entry, _ in entries]) > _MOST_SPRAWLING:
         return None
     # Not the median, since most boxes may hold nothing but the photo's grain.
-    faintest = _FAINTEST * min(sorted(entry.darkest for entry, _ in entries)[-2:])
+    faintest = _FAINTEST * min(sorted(entry.darkness for entry, _ in entries)[-2:])
     for entry, fault in entries:
         if fault:
             boxes.append("hidden")
-        elif entry.fault == ReasonCode.TOO_FAINT or (entry.ink and entry.darkest < faintest):
+        elif entry.fault == ReasonCode.TOO_FAINT or (entry.ink and entry.darkness < faintest):
             boxes.append("too faint")
         elif _sprawls(entry):
             boxes.append("overrun")
