@@ -34,7 +34,7 @@ class Entry:
     fault: ReasonCode | None = None
     cut: Callable[[], list[Image.Image]] = list
     cut_whole: Callable[[], Image.Image] = _bare_paper
-    darkness: float = 0.0  # of its usual ink, up to 255
+    darkness: float = 0.0  # of its ink, up to 255
 
     @cached_property
     def lines(self) -> list[Image.Image]:

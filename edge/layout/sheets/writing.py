@@ -70,8 +70,9 @@ class Writing:
         return Box(*boxes[:, :2].min(axis=0).tolist(), *boxes[:, 2:].max(axis=0).tolist())
 
     def darkness_of(self, pieces: Array) -> float:
+        """Of the cores of their strokes, but not of the few pixels that a rule has left."""
         area = self.box_of(pieces).slices
-        return float(np.median(self.ink[area][np.isin(self.labels[area], pieces + 1)]))
+        return float(np.percentile(self.ink[area][np.isin(self.labels[area], pieces + 1)], 80))
 
     def height_of(self, pieces: Array) -> float:
         """Of a usual character among them."""

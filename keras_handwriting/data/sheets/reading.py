@@ -28,7 +28,7 @@ from keras_handwriting.data.sheets.pages import COLUMNS, SheetPage
 _SMALLEST_PAGE = 400_000  # pixels
 _TRIED_FILES = 4
 _AREAS = (2_000_000, 5_000_000, 900_000)  # pixels, in which the code is looked for in turn
-_FAINTEST = 0.4  # of the page's boldest ink; what is fainter is a smudge or a shadow's edge
+_FAINTEST = 0.33  # of the page's boldest ink; what is fainter is a smudge or a shadow's edge
 _SPRAWL = 1.4  # of a box's side; larger ink is not one character
 _MOST_SPRAWLING = 0.15  # of a page's boxes; with more, grain or print is being taken for ink
 log = logging.getLogger(__name__)
