@@ -64,13 +64,10 @@ def upright(
         return first
     if room > _ENOUGH_OVER:
         # Most such pages are just hard to read, which a glance shows in a fraction of the time.
-        prepared = _glance_upside_down(first.prepared)
-        is_better = _sure_characters(Look(picture, prepared, read(prepared))) > legible * _room(
-            prepared
-        )
-        turns = [180] * is_better
+        glance = _glance_upside_down(first.prepared)
+        turns = [180] if _sure_in(read(glance)) > legible * _room(glance) else []
     else:  # a few short lines on their side may have been taken for one large character
-        turns = [90, 270] * (picture.image.height > ONE_LINE)
+        turns = [90, 270] if picture.image.height > ONE_LINE else []
     *others, best = sorted([first, *map(turned, turns)], key=_sure_characters)
     rival = max(map(_sure_characters, others), default=0)
     return best if _sure_characters(best) > max(_ENOUGH_OVER, _CLEARLY * rival) else first
@@ -117,7 +114,11 @@ def _room(prepared: Prepared) -> float:
 
 
 def _sure_characters(look: Look) -> float:
-    parts = (part for line in look.reading.lines for part in line.words or [line])
+    return _sure_in(look.reading)
+
+
+def _sure_in(reading: Reading) -> float:
+    parts = (part for line in reading.lines for part in line.words or [line])
     return sum(sum(map(str.isalnum, part.text)) * part.confidence**2 for part in parts)
 
 
