@@ -80,7 +80,7 @@ class Block(NamedTuple):
 def table_blocks(sheets: Iterable[Sheet], is_stack: bool) -> Iterator[Block]:
     """One page's tables stand as they are. Those of a stack follow each other, each named."""
     if is_stack:
-        yield Block("Tables", itertools.chain([["path", "page", "table", "row"]], _stacked(sheets)))
+        yield Block("Tables", _headed(iter(sheets)))
         return
     for sheet in sheets:
         for number, (table, rows) in enumerate(zip(sheet.tables, _cells(sheet), strict=True), 1):
@@ -93,6 +93,19 @@ def form_blocks(sheets: Iterable[Sheet], names: Sequence[str]) -> Iterator[Block
         "Sheets",
         itertools.chain([heading], (_form_row(pages, names) for pages in _gathered(sheets))),
     )
+
+
+def _headed(sheets: Iterator[Sheet]) -> Iterator[Row]:
+    """Rows cannot wait for the whole stack, so the first tables give the heading its width."""
+    first = []
+    for sheet in sheets:
+        first.append(sheet)
+        if sheet.tables:
+            break
+    width = max((len(table.rows[0]) for sheet in first for table in sheet.tables), default=1)
+    yield ["path", "page", "table", "row", *(f"column {one}" for one in range(1, width + 1))]
+    for row in _stacked(itertools.chain(first, sheets)):
+        yield row + [""] * (4 + width - len(row))
 
 
 def _stacked(sheets: Iterable[Sheet]) -> Iterator[Row]:

@@ -100,6 +100,17 @@ def test_bad_sheets_of_a_stack_have_their_own_rows(tmp_path):
     assert rows[3][:3] == ["scans/4.png", 1, 54]
 
 
+def test_a_stack_of_tables_has_a_heading_for_every_column(tmp_path):
+    (tmp_path / "1.jpg").write_bytes(b"\xff\xd8\xff broken")
+    Image.fromarray(table(paper(), MARKS)).save(tmp_path / "2.png")
+    result = edge(tmp_path, "--table", "1.jpg", "2.png", "--format", "csv")
+    heading, broken, *rows = csv.reader(result.stdout.splitlines())
+    assert heading[:5] == ["path", "page", "table", "row", "column 1"]
+    assert "damaged" in broken[4]
+    assert [row[3] for row in rows] == [str(number + 1) for number in range(len(MARKS))]
+    assert {len(row) for row in (heading, broken, *rows)} == {4 + len(MARKS[0])}
+
+
 def test_pages_join_into_sheets_but_not_across_a_lost_one(tmp_path):
     second = blank(
         "Continued: water and weather", ("Width", "Bank side", "Birds seen", "Checked by")
