@@ -7,6 +7,7 @@ import numpy as np
 
 _WANTED = 200  # small sets give up to a tenth to get this many, which is enough to calibrate
 _MOST = 12_000
+_MOST_FOR_WRITERS = 0.4  # of the data, so that both of two writers are trained on
 
 
 def split_validation(
@@ -51,7 +52,7 @@ def _by_writer(
             break
         theirs = Counter(labels[index] for index in group)
         spared = all(left[label] > count for label, count in theirs.items())
-        if spared and len(held) + len(group) <= len(labels) / 2:
+        if spared and len(held) + len(group) <= _MOST_FOR_WRITERS * len(labels):
             held.update(group)
             left -= theirs
     return held

@@ -308,6 +308,13 @@ def test_validation_takes_whole_writers_or_else_every_class():
     assert ["aabbbb"[index] for index in held] == ["a", "b"]
 
 
+def test_both_of_two_writers_are_trained_on():
+    writers = ["first"] * 60 + ["second"] * 60
+    train, held = split_validation(list("abc") * 40, writers, 0.05, 0)
+    assert {writers[index] for index in train} == {"first", "second"}
+    assert len(held) == 12
+
+
 def test_the_data_decides_the_input_kind():
     rng = np.random.default_rng(0)
     scenery = [
