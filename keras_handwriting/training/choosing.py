@@ -29,17 +29,7 @@ def chosen_by(options: dict[str, Any]) -> tuple[Dataset, Plan]:
     lines = reads_lines(base.card if base else None, recipe)
     dataset = without_unreadable(load(options["data"], *others, lines=lines))
 
-    takes_text = bool(base.card and base.card.text) if base else recipe in ("line", "text")
-    # Cells that each hold a digit are lines to a model that reads digits, and no new alphabet.
-    is_known = base and base.card and {*(dataset.train.labels or ())} <= {*base.card.labels}
-    is_new = not is_known or new_head or recipe == "line" or "text" in options
-    is_composed = (
-        takes_text
-        and is_new
-        and not is_own
-        and FROM_VERSION_1 not in options
-        and are_letters(dataset.train)
-    )
+    is_composed = _wants_new_lines(options, base, dataset) and are_letters(dataset.train)
     if is_composed:
         dataset = composed(
             dataset, Path(options["text"]) if "text" in options else None, options["seed"]
@@ -61,6 +51,20 @@ def chosen_by(options: dict[str, Any]) -> tuple[Dataset, Plan]:
     if is_own:
         plan = with_model(plan, options["model"])
     return dataset, replace(plan, epochs=options.get("epochs"), seed=options["seed"])
+
+
+def _wants_new_lines(options: dict[str, Any], base: StoredModel | None, dataset: Dataset) -> bool:
+    """Whether a text model is to learn an alphabet that it does not have."""
+    if "model" in options or FROM_VERSION_1 in options:
+        return False
+    if not base:
+        return options.get("recipe") in ("line", "text")
+    if not (base.card and base.card.text):
+        return False
+    # Cells that each hold a digit are lines to a model that reads digits, and no new alphabet.
+    is_known = {*(dataset.train.labels or ())} <= {*base.card.labels}
+    is_asked = "new_head" in options or "text" in options or options.get("recipe") == "line"
+    return is_asked or not is_known
 
 
 def _base(options: dict[str, Any]) -> StoredModel | None:
