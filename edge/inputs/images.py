@@ -17,7 +17,7 @@ from edge.imaging.arrays import Array
 from edge.imaging.picture import Picture
 from edge.inputs import pdf
 from edge.inputs.folders import is_pdf_name
-from edge.inputs.limits import OUT_OF_MEMORY, check_pixels
+from edge.inputs.limits import OUT_OF_MEMORY, TOO_MANY_PIXELS, check_pixels, own_limit
 from edge.inputs.plain import from_array, plain
 
 _FORMATS = ("JPEG", "PNG", "BMP", "GIF", "PPM", "TIFF", "WEBP")
@@ -180,7 +180,8 @@ def _at_each_page(image: Image.Image) -> Iterator[Image.Image]:
     found = False
     for frame in itertools.count() if image.format == "TIFF" else ():
         try:
-            image.seek(frame)  # not `n_frames`, which fails on a file that is cut short
+            with own_limit():
+                image.seek(frame)  # not `n_frames`, which fails on a file that is cut short
         except EOFError:
             break
         tags = getattr(image, "tag_v2", {})
@@ -188,7 +189,8 @@ def _at_each_page(image: Image.Image) -> Iterator[Image.Image]:
             found = True
             yield image
     if not found:
-        image.seek(0)
+        with own_limit():
+            image.seek(0)
         yield image
 
 
@@ -213,7 +215,7 @@ def _whole_jpeg(content: bytes, name: str) -> Picture:
 
 
 def _open(file: IO[bytes], name: str) -> Image.Image:
-    """As `Image.open`, but without its limit on pixels, which belongs to the whole program."""
+    """As `Image.open`, but with our limit on pixels, and our messages."""
     head = file.read(16)
     if not head:
         raise InputError(f"{name}: the file is empty")
@@ -230,7 +232,8 @@ def _open(file: IO[bytes], name: str) -> Image.Image:
         if accepts is None or accepts(head) is True:
             file.seek(0)
             try:
-                return factory(file, "")
+                with own_limit():
+                    return factory(file, "")
             except _HEADER_ERRORS as error:
                 raise InputError(f"{name}: damaged image ({error})") from error
     raise UnidentifiedImageError
@@ -254,8 +257,8 @@ def _explained(name: str) -> Iterator[None]:
         raise
     except MemoryError:
         raise InputError(f"{name}: {OUT_OF_MEMORY}") from None
-    except Image.DecompressionBombError as error:
-        raise InputError(f"{name}: {error}") from None
+    except Image.DecompressionBombError:
+        raise InputError(f"{name}: {TOO_MANY_PIXELS}") from None
     except UnidentifiedImageError:
         kinds = "JPEG, PNG, BMP, TIFF, WebP, GIF or HEIC image, or a PDF"
         raise InputError(f"{name}: not a {kinds}") from None

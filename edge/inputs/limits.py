@@ -2,7 +2,8 @@
 
 import re
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from PIL import Image
@@ -11,6 +12,7 @@ from edge.errors import InputError
 
 MAX_PIXELS = 250_000_000  # above Pillow's own limit, for the 200-megapixel photos of phones
 _SHRINK = "save it with fewer pixels"
+TOO_MANY_PIXELS = f"larger than the limit of {MAX_PIXELS // 10**6} megapixels; {_SHRINK}"
 OUT_OF_MEMORY = f"too large for the memory that is free; {_SHRINK}"
 _COPIES = 3  # of an image, while it is decoded and read
 _ALWAYS_FITS = 100_000_000  # bytes
@@ -19,9 +21,7 @@ _pillows_limit = threading.Lock()
 
 def check_pixels(pixels: int, name: str) -> None:
     if pixels > MAX_PIXELS:
-        raise InputError(
-            f"{name}: larger than the limit of {MAX_PIXELS // 10**6} megapixels; {_SHRINK}"
-        )
+        raise InputError(f"{name}: {TOO_MANY_PIXELS}")
 
 
 def check_memory(pixels: float, is_grey: bool = False) -> None:
@@ -38,11 +38,17 @@ def load_pixels(image: Image.Image) -> None:
     if image.format != "TIFF" or pixels <= (Image.MAX_IMAGE_PIXELS or pixels):
         image.load()
         return
-    # Only this decoder consults Pillow's limit again, and it takes no other.
+    with own_limit():  # only this decoder consults Pillow's limit again
+        image.load()
+
+
+@contextmanager
+def own_limit() -> Iterator[None]:
+    """Pillow has one limit for the whole program, so ours replaces it for no longer than needed."""
     with _pillows_limit:
         before, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, MAX_PIXELS
         try:
-            image.load()
+            yield
         finally:
             Image.MAX_IMAGE_PIXELS = before
 
