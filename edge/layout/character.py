@@ -97,13 +97,14 @@ def fault_of(found: Character, picture: Picture) -> ReasonCode | None:
     box, extent = found.box, picture.extent
     if extent.side <= THUMBNAIL:
         return None
-    before, after = np.subtract(box[:2], extent[:2]), np.subtract(extent[2:], box[2:])
-    touches = np.minimum(before, after) < found.view.scale
+    across = (box.left - extent.left, extent.right - box.right)
+    down = (box.top - extent.top, extent.bottom - box.bottom)
     # A tight crop touches its writing too, but leaves little room on the other side.
-    has_room = np.maximum(before, after) > _ROOM_OPPOSITE * np.maximum(
-        (box.width, box.height), _ROOM_SIDE * box.side
-    )
-    if (touches & has_room & (box.height < _TIGHT_HEIGHT * extent.height)).any():
+    if box.height < _TIGHT_HEIGHT * extent.height and any(
+        min(gaps) < found.view.scale
+        and max(gaps) > _ROOM_OPPOSITE * max(size, _ROOM_SIDE * box.side)
+        for gaps, size in ((across, box.width), (down, box.height))
+    ):
         return ReasonCode.CUT_OFF
     if box.side < _STRAY_SIDE * min(extent.width, extent.height) and _is_straight(found.ink):
         return ReasonCode.TOO_SMALL
