@@ -79,9 +79,14 @@ def find_lines(picture: Picture, with_print: bool) -> Lines:
             fault = region.fault or (ReasonCode.TOO_FAINT if _is_faint(image) else None)
             ink = region.box.within(picture.extent)
             places.append(Place(crop, ink, row, fault, region.is_doubtful))
-    turned = sum(one.width * one.height for one in regions if one.fault == ReasonCode.SIDEWAYS)
-    is_sideways = 2 * turned > sum(one.width * one.height for one in regions)
-    return Lines(images, places, is_sideways)
+    return Lines(images, places, _is_sideways(regions))
+
+
+def _is_sideways(regions: list[Region]) -> bool:
+    """Writing that is in no line does not show which way it runs."""
+    telling = [one for one in regions if one.fault != ReasonCode.NOT_A_LINE]
+    turned = sum(one.width * one.height for one in telling if one.fault == ReasonCode.SIDEWAYS)
+    return 2 * turned > sum(one.width * one.height for one in telling)
 
 
 def _without_blank_rows(picture: Picture) -> Picture:

@@ -17,6 +17,7 @@ _TRANSPOSES = dict(
     zip(TURNS[1:], (Image.Transpose[f"ROTATE_{360 - turn}"] for turn in TURNS[1:]), strict=True)
 )
 _LEGIBLE = 0.15  # of the characters that a page has room for; with fewer sure, it may be turned
+_LONG = 3  # in its heights; no character is so wide
 _GLANCE_LINES, _GLANCE_WIDTH = 3, 320
 # The sure characters that settle it. Most pages are upright, so turning one over takes more.
 _ENOUGH_SIDEWAYS, _ENOUGH_OVER = 2.5, 5.0
@@ -59,18 +60,20 @@ def upright(
             return best
         return best._replace(reading=_all_refused(best.reading, ReasonCode.SIDEWAYS))
     room = _room(first.prepared)
-    legible = _sure_characters(first) / max(room, 1e-9)
+    legible = _sure_characters(first) / max(room, _ENOUGH_OVER)
     if legible >= _LEGIBLE:
         return first
+    # Lines on their side may have been taken for single characters, one above the other.
+    has_lines = any(box.width > _LONG * box.height for box in first.prepared.boxes)
+    turns = [] if has_lines or picture.image.height <= ONE_LINE else [90, 270]
     if room > _ENOUGH_OVER:
         # Most such pages are just hard to read, which a glance shows in a fraction of the time.
         glance = _glance_upside_down(first.prepared)
-        turns = [180] if _sure_in(read(glance)) > legible * _room(glance) else []
-    else:  # a few short lines on their side may have been taken for one large character
-        turns = [90, 270] if picture.image.height > ONE_LINE else []
+        turns += [180] if _sure_in(read(glance)) > legible * _room(glance) else []
     *others, best = sorted([first, *map(turned, turns)], key=_sure_characters)
     rival = max(map(_sure_characters, others), default=0)
-    return best if _sure_characters(best) > max(_ENOUGH_OVER, _CLEARLY * rival) else first
+    enough = _ENOUGH_OVER if best.turn == 180 else _ENOUGH_SIDEWAYS
+    return best if _sure_characters(best) > max(enough, _CLEARLY * rival) else first
 
 
 def turned_back(look: Look, original: Picture) -> tuple[Reading, Prepared]:

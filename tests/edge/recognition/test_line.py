@@ -72,8 +72,10 @@ def test_one_bad_line_is_enough_to_refuse_a_page(numbers):
 
 
 @pytest.mark.parametrize("turn", [90, 270])
-def test_a_sideways_line_is_not_accepted(numbers, turn):
-    assert not numbers.read(ink("3457", 60, 5).rotate(turn, expand=True)).accepted
+def test_a_sideways_line_is_accepted_only_once_it_is_turned(numbers, turn):
+    sideways = ink("3457", 60, 5).rotate(turn, expand=True)
+    assert numbers.read(sideways).text == "3457"
+    assert not Recognizer("numbers", rotate=0).read(sideways).accepted
 
 
 def test_a_pattern_notices_a_lost_digit():
