@@ -15,7 +15,7 @@ LINES = (
 )
 PITCH, PAPER, RULE, PEN = 72, (246, 243, 232), (170, 190, 215), (25, 35, 110)
 
-hand = PenHand(np.random.default_rng(8), cursive=0.3)
+hand = PenHand(np.random.default_rng(9), cursive=0.3)
 sheet = Image.new("RGB", (960, 420), PAPER)
 for row in range(100, sheet.height, PITCH):
     sheet.paste(RULE, (0, row, sheet.width, row + 1))

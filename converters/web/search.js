@@ -34,7 +34,7 @@ function loadNGram({ alphabet, symbols, costs, backoffs, children }, weight, tun
       if (/\p{Nd}/u.test(symbol)) [cost, symbol] = [tuning.DIGIT_COST, "0"];
     }
     const [units, after] = codes.has(symbol) ? walk(context, codes.get(symbol)) : [null, [0]];
-    cost = units === null ? 2 * tuning.USUAL_COST : cost + Math.min(units * tuning.COST_UNIT, tuning.HIGHEST_COST);
+    cost = units === null ? tuning.ADDED_COST : cost + Math.min(units * tuning.COST_UNIT, tuning.HIGHEST_COST);
     return [Math.exp(weight * (tuning.USUAL_COST - cost)), [after, capitals]];
   }
   return { start: step([[0], 0], " ")[1], step };
@@ -48,10 +48,12 @@ const emptyBeam = (state) => [{ text: "", last: " ", blanked: 1, going: 0, facto
 
 function advanced(beam, blank, symbols, language, tuning) {
   const grown = new Map(beam.map((one) => [one.text, { ...one, blanked: seen(one) * blank, going: 0 }]));
-  let best = 0;
+  let floor = 0;
   for (const one of beam) {
+    floor = Math.max(floor, score(one) * blank * tuning.NEGLIGIBLE);
     for (const [symbol, chance] of symbols) {
       let longer = seen(one) * chance;
+      if (longer * one.factor <= floor) break;
       if (symbol === one.last) { // a repeat counts only after a blank, and of a space never
         if (symbol === " ") {
           grown.get(one.text).blanked += longer;
@@ -59,19 +61,20 @@ function advanced(beam, blank, symbols, language, tuning) {
         }
         grown.get(one.text).going += one.going * chance;
         longer = one.blanked * chance;
+        if (longer * one.factor <= floor) continue;
       }
       const text = one.text + symbol;
       if (grown.has(text)) {
         grown.get(text).going += longer;
-      } else if (longer * one.factor > (tuning.HOPELESS * best) / 4) {
-        const [gain, state] = language.step(one.state, symbol);
-        grown.set(text, { text, last: symbol, blanked: 0, going: longer, factor: one.factor * gain, state });
-        best = Math.max(best, longer * one.factor * gain);
+        continue;
       }
+      const [gain, state] = language.step(one.state, symbol);
+      grown.set(text, { text, last: symbol, blanked: 0, going: longer, factor: one.factor * gain, state });
+      floor = Math.max(floor, longer * one.factor * gain * tuning.NEGLIGIBLE);
     }
   }
   const ranked = [...grown.values()].sort((one, other) => score(other) - score(one));
-  return ranked.slice(0, tuning.WIDTH).filter((one) => score(one) >= tuning.HOPELESS * score(ranked[0]));
+  return ranked.slice(0, tuning.WIDTH).filter((one) => score(one) >= tuning.NEGLIGIBLE * score(ranked[0]));
 }
 
 // The spellings of each stretch between two sure spaces, best first. `chances` has a row a step.
@@ -79,7 +82,7 @@ function stretches(chances, labels, language, tuning) {
   const steps = chances.map((row) => {
     const symbols = [...labels, UNKNOWN].map((symbol, column) => [symbol, row[column]]);
     const likely = symbols.filter(([, chance]) => chance > tuning.NEGLIGIBLE);
-    return [likely.length ? row.at(-1) : 1, likely.sort(([one], [other]) => (other === " ") - (one === " "))];
+    return [likely.length ? row.at(-1) : 1, likely.sort(([, one], [, other]) => other - one)];
   });
   const found = [];
   let beam = emptyBeam(language.start);
@@ -87,7 +90,7 @@ function stretches(chances, labels, language, tuning) {
     beam = advanced(beam, blank, symbols, language, tuning);
     const isLast = step === steps.length;
     const ended = beam.filter((one) => one.last === " " && (one.text || isLast));
-    if (symbols[0]?.[0] === " " && (isLast || total(ended, score) > tuning.SURE_SPACE * total(beam, score))) {
+    if (symbols.some(([symbol]) => symbol === " ") && (isLast || total(ended, score) > tuning.SURE_SPACE * total(beam, score))) {
       found.push(ended);
       beam = emptyBeam(ended[0].state);
     }

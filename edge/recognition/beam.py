@@ -13,14 +13,16 @@ from edge.imaging.arrays import Array
 from edge.recognition.language import Language
 
 UNKNOWN = "\ufffd"  # in a label or a spelling: what the model cannot write
-_WIDTH = 8
-_NEGLIGIBLE = 0.004  # a symbol below this is not tried, however much the language wants it
-_HOPELESS = 0.002  # nor is a spelling kept that is this much less likely than the best
+_WIDTH = 10
+# A symbol below this is not tried, however much the language wants it. Nor is a spelling that is
+# this much less likely than the best.
+_NEGLIGIBLE = 0.006
 _SURE_SPACE = 0.98
 
 # For each text: its probability when it ends in a blank, and when in its last symbol; the
 # language's factor and state; and the step at which each symbol began.
 _Beam = dict[str, list[Any]]
+_Symbols = dict[str, float]
 
 
 class Spelling(NamedTuple):
@@ -40,7 +42,7 @@ def stretches(
             for entry in beam.values():
                 entry[0], entry[1] = entry[0] + entry[1], 0.0
         beam, previous = _advanced(beam, step, blank, symbols, language), step
-        if symbols[0][0] == " " and (ended := _ended(beam, is_last=step == len(chances))):
+        if " " in symbols and (ended := _ended(beam, is_last=step == len(chances))):
             yield [Spelling(text, one[0] + one[1], one[2], one[4]) for text, one in ended]
             beam = _empty(ended[0][1][3])
 
@@ -49,48 +51,54 @@ def _empty(state: Hashable) -> _Beam:
     return {"": [1.0, 0.0, 1.0, state, ()]}
 
 
-def _busy_steps(
-    chances: Array, symbols: Sequence[str]
-) -> list[tuple[int, float, list[tuple[str, float]]]]:
-    """Each step that may not be blank, with any space first. A last one ends the last word."""
-    rows, columns = np.nonzero(chances[:, :-1] > _NEGLIGIBLE)
+def _busy_steps(chances: Array, symbols: Sequence[str]) -> list[tuple[int, float, _Symbols]]:
+    """Each step that may not be blank, with its likeliest symbol first. One more ends the line."""
+    rows, columns = np.divmod(np.flatnonzero(chances > _NEGLIGIBLE), chances.shape[1])
+    rows, columns = rows[columns < len(symbols)], columns[columns < len(symbols)]
+    order = np.lexsort((-chances[rows, columns], rows))
+    rows, columns = rows[order], columns[order]
     blanks, busy = chances[:, -1].tolist(), []
-    last, here = -1, list[tuple[str, float]]()
+    last, here = -1, _Symbols()
     found = zip(rows.tolist(), columns.tolist(), chances[rows, columns].tolist(), strict=True)
     for step, column, chance in found:
         if step != last:
-            last, here = step, []
+            last, here = step, {}
             busy.append((step, blanks[step], here))
-        here.insert(0 if symbols[column] == " " else len(here), (symbols[column], chance))
-    return [*busy, (len(chances), 0.0, [(" ", 1.0)])]
+        here[symbols[column]] = chance
+    return [*busy, (len(chances), 0.0, {" ": 1.0})]
 
 
-def _advanced(
-    beam: _Beam, step: int, blank: float, symbols: list[tuple[str, float]], language: Language
-) -> _Beam:
+def _advanced(beam: _Beam, step: int, blank: float, symbols: _Symbols, language: Language) -> _Beam:
+    """`beam` is in order, best first, and so is the result."""
     grown = {
         text: [(blanked + going) * blank, 0.0, factor, state, steps]
         for text, (blanked, going, factor, state, steps) in beam.items()
     }
-    best = 0.0
+    floor, next_of = 0.0, language.step
     for text, (blanked, going, factor, state, steps) in beam.items():
-        last, same = text[-1:] or " ", grown[text]
-        for symbol, chance in symbols:
-            longer = (blanked + going) * chance
+        last, seen = text[-1:] or " ", blanked + going
+        if (worth := seen * blank * factor * _NEGLIGIBLE) > floor:
+            floor = worth
+        for symbol, chance in symbols.items():
+            if (longer := seen * chance) * factor <= floor:
+                break
             if symbol == last:  # a repeat counts only after a blank, and of a space never
                 if symbol == " ":
-                    same[0] += longer
+                    grown[text][0] += longer
                     continue
-                same[1] += going * chance
-                longer = blanked * chance
-            if entry := grown.get(text + symbol):
+                grown[text][1] += going * chance
+                if (longer := blanked * chance) * factor <= floor:
+                    continue
+            if entry := grown.get(extended := text + symbol):
                 entry[1] += longer
-            elif longer * factor > _HOPELESS * best / 4:
-                gain, after = language.step(state, symbol)
-                grown[text + symbol] = [0.0, longer, factor * gain, after, (*steps, step)]
-                best = max(best, longer * factor * gain)
-    ranked = sorted([((one[0] + one[1]) * one[2], text) for text, one in grown.items()])[::-1]
-    least = _HOPELESS * ranked[0][0]
+                continue
+            gain, after = next_of(state, symbol)
+            grown[extended] = [0.0, longer, factor * gain, after, (*steps, step)]
+            if (worth := longer * factor * gain * _NEGLIGIBLE) > floor:
+                floor = worth
+    ranked = [((one[0] + one[1]) * one[2], text) for text, one in grown.items()]
+    ranked.sort(reverse=True)
+    least = _NEGLIGIBLE * ranked[0][0]
     return {text: grown[text] for score, text in ranked[:_WIDTH] if score >= least}
 
 

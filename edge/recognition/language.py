@@ -1,14 +1,13 @@
 """What makes one spelling likelier than another: a character n-gram, and the user's own words.
 
-A language multiplies a reading's probability by a factor for each character. Factors lie around 1,
-so that no length is favoured.
+A language multiplies a reading's probability by a factor for each character.
 """
 
 import math
 from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Hashable, Iterable
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -18,14 +17,16 @@ from edge.runtime.presets import MODELS
 
 LANGUAGE_FILE = MODELS / "language.npz"
 COST_UNIT = 1 / 16  # stored costs are negative logarithms, in this unit
-USUAL_COST = 2.1  # a character that costs this has a factor of 1
+# A character that costs this has a factor of 1. Most cost less: a network that is torn between
+# several symbols would otherwise write none.
+USUAL_COST = 3.1
 _HIGHEST_COST = 7.5  # so that a clearly written name or code outweighs the language
+_ADDED_COST = 4.2  # of a symbol that fine-tuning added
 _DIGIT_COST = math.log(10)  # the n-gram knows only that some digit comes
 # By the number of capitals that came last: the costs of one more, and of a small letter.
 _CAPITAL_COSTS, _SMALL_COSTS = (0, 2.0, 0), (0, 0, 3.0)
 _OWN_WORDS_SHARE = 0.3  # of the words in a text, if the user lists some
 _OWN_WORDS_WEIGHT = 0.5
-_REMEMBERED = 1 << 15
 
 
 class Language:
@@ -53,30 +54,33 @@ class NGram(Language):
         self._firsts = array("i", counts.cumsum(dtype=np.intc).tobytes())
         self._suffixes = array("i", bytes(4 * len(self._symbols)))
         self._path, self._weight = path, weight
-        self.step = lru_cache(_REMEMBERED)(self._step)  # type: ignore[method-assign]
-        self.start = self._step(0, " ")[1]
+        self._looked_up = cache(self._look_up)
+        self.start = self.step(0, " ")[1]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return shared_ngram, (self._path, self._weight)
 
-    def _step(self, state: int, symbol: str) -> tuple[float, Hashable]:
-        node, capitals = divmod(state, 3)
-        cost = 0.0
-        if symbol.isupper():
-            cost, symbol = _CAPITAL_COSTS[capitals], symbol.lower() if capitals else symbol
-            capitals = 2 if capitals else 1
-        elif symbol.islower():
-            cost, capitals = _SMALL_COSTS[capitals], 0
-        else:
-            capitals = 2 if capitals == 2 else 0
-            if symbol.isdecimal():
-                cost, symbol = _DIGIT_COST, "0"
-        if code := self._codes.get(symbol):
-            units, node = self._walk(node, code)
-            cost += min(units * COST_UNIT, _HIGHEST_COST)
-        else:  # a symbol that fine-tuning added
-            cost, node = 2 * USUAL_COST, 0
+    def step(self, state: Any, symbol: str) -> tuple[float, Hashable]:
+        code, cost, capitals = self._looked_up(symbol)[state % 3]
+        units, node = self._walk(state // 3, code) if code else (0, 0)
+        cost += min(units * COST_UNIT, _HIGHEST_COST)
         return math.exp(self._weight * (USUAL_COST - cost)), 3 * node + capitals
+
+    def _look_up(self, symbol: str) -> list[tuple[int, float, int]]:
+        """After no, one and more capitals: its code, its own cost, and the count after it."""
+        found = []
+        for capitals in range(3):
+            cost, plain, after = 0.0, symbol, 2 if capitals == 2 else 0
+            if symbol.isupper():
+                cost, plain = _CAPITAL_COSTS[capitals], symbol.lower() if capitals else symbol
+                after = 2 if capitals else 1
+            elif symbol.islower():
+                cost, after = _SMALL_COSTS[capitals], 0
+            elif symbol.isdecimal():
+                cost, plain = _DIGIT_COST, "0"
+            code = self._codes.get(plain, 0)
+            found.append((code, cost if code else _ADDED_COST, after))
+        return found
 
     def _walk(self, node: int, code: int) -> tuple[int, int]:
         """The cost of `code` after the context `node`, and the longest context that results."""

@@ -53,7 +53,7 @@ def build(sources: Sources, run: Run, size: Size) -> None:
     mixed = generated | text_mix.cells(legible, 12) | _pitfalls(texts)
     stages = (
         Stage(lambda model: mixed, size(2500), _RATE, _RATE),
-        Stage(lambda model: text_mix.gentler(mixed), size(4000), _RATE, 0),
+        Stage(lambda model: text_mix.gentler(mixed), size(11_000), _RATE, 0),
     )
     keras.utils.set_random_seed(0)
     model = text_cnn(SHAPE, CARD.outputs, _WIDTHS, _DILATIONS)
@@ -109,7 +109,10 @@ def _pitfalls(sources: TextSources) -> dict[Source, float]:
         pitfalls.spread_out(hand): 7,
         pitfalls.ruled_out(hand): 1.5,
         pitfalls.with_raised_cents(hand): 2.5,
-        pitfalls.with_a_lost_digit(hand): 3,
+        pitfalls.with_a_lost_digit(hand): 4,
+        pitfalls.with_filler(hand): 3,
+        pitfalls.out_of_focus(hand): 5,
+        pitfalls.among_crumbs(hand): 3,
     }
 
 

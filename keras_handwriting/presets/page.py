@@ -37,14 +37,14 @@ from keras_handwriting.training.networks import compute_in
 _SHAPES = {(10, 176, 272): 2.5, (24, 96, 160): 1.3, (48, 56, 88): 1.5, (64, 32, 48): 1.0}
 _HEIGHTS = {(1.5, 7): 1.0, (7, 12): 1.2, (12, 48): 7, (48, 260): 2.2}
 _SMALL_SIDE = 9
-_EPOCHS, _STEPS = 40, 250
+_EPOCHS, _STEPS = 60, 250
 _WEIGHTS = {
     "core": 6.0,
     "printed": 0.6,
     "struck": 0.5,
     "sideways": 2.0,
     "body": 2.0,
-    "covered": 2.0,
+    "covered": 3.0,
 }
 _DOUBT = 0.001  # keeps the logits within a range that int8 resolves well
 log = logging.getLogger(__name__)

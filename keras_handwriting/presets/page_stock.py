@@ -1,9 +1,11 @@
 """The real and generated lines that the page network's pages are made of."""
 
+import re
 import string
 from collections.abc import Callable
 from contextlib import suppress
 
+import cv2
 import numpy as np
 from skimage.morphology import skeletonize
 
@@ -58,12 +60,16 @@ def page_stock(sources: TextSources, size: Size) -> Stock:
     def corrected(text: lines.Text) -> Writer:
         return lambda rng: _corrected(pick(rng, (PenHand, hands.by_word)), text, rng)
 
-    def stock(count: int, writers: dict[Writer, float], hairlines: float = 0) -> list[Item]:
+    def stock(
+        count: int, writers: dict[Writer, float], hairlines: float = 0, markers: float = 0
+    ) -> list[Item]:
         items: list[Item] = []
         while len(items) < size(count):
             with suppress(LookupError):
-                item = weighted(rng, writers)(rng)
-                items.append(_in_hairline(item) if rng.random() < hairlines else item)
+                item, pen = weighted(rng, writers)(rng), rng.random()
+                if pen < markers:
+                    item = _in_marker(item, rng)
+                items.append(_in_hairline(item) if pen > 1 - hairlines else item)
         return items
 
     whole_lines = {
@@ -72,6 +78,7 @@ def page_stock(sources: TextSources, size: Size) -> Stock:
         by(hands.real_glyphs, texts.capitals, 0.1): 4, _written(real(sources.lines["dhsd"])): 10,
         _written(real(sources.lines["poilus"])): 12, corrected(texts.prose): 4,
         _written(lines.foreign(sources.foreign_fonts), is_legible=False): 5,
+        lambda rng: _spread(texts.program(rng), rng): 8,
     }  # fmt: skip
     short = {
         by(hands.real_glyphs, number, 0.06): 26.0, by(hands.real_glyphs, few_digits, 0.06): 26,
@@ -81,9 +88,9 @@ def page_stock(sources: TextSources, size: Size) -> Stock:
     }  # fmt: skip
     lone = {by(hands.real_glyphs, character): 4.0, by(PenHand, character): 3}
     return Stock(
-        stock(7000, whole_lines, 0.12),
-        stock(12_000, short, 0.3),
-        stock(5000, lone, 0.45),
+        stock(7000, whole_lines, 0.12, 0.03),
+        stock(12_000, short, 0.3, 0.1),
+        stock(7000, lone, 0.35, 0.25),
         stock(1000, {printed(long): 3, printed(texts.any): 1}),
         stock(2000, {printed(label): 1}),
     )
@@ -109,6 +116,19 @@ def _corrected(hands: lines.Hands, text: lines.Text, rng: Rng) -> Item:
     ink = in_a_row([struck, hand(text(rng))][:: 1 if is_first else -1], [gap, gap]).ink
     share = struck.ink.shape[1] / ink.shape[1]
     return _item(ink)._replace(struck=(0, share) if is_first else (1 - share, 1))
+
+
+def _spread(text: str, rng: Rng) -> Item:
+    """Quotes and signs that stand well apart still belong to their line."""
+    hand, widest = PenHand(rng), rng.uniform(0.8, 1.7)
+    parts = [hand(part) for part in re.findall(r"""["']|[^"' ]+""", text)]
+    return _item(in_a_row(parts, (CAPITAL * rng.uniform(0.3, widest, len(parts))).tolist()).ink)
+
+
+def _in_marker(item: Item, rng: Rng) -> Item:
+    """A small character in a bold pen is little more than a blot."""
+    nib = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (pick(rng, (3, 3, 4, 5)),) * 2)
+    return item._replace(ink=cv2.dilate(np.pad(item.ink, len(nib) // 2), nib))
 
 
 def _in_hairline(item: Item) -> Item:

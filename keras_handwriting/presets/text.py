@@ -40,12 +40,16 @@ def build(sources: Sources, run: Run, size: Size) -> None:
             for name in text_mix.SPLICED
         }
         cells = alignment.legible_cells(model, CARD.labels, texts.lines["weather-cells"])
-        return lines | text_mix.spliced_lines(texts, writers) | text_mix.cells(cells, 4)
+        return lines | text_mix.spliced_lines(texts, writers) | text_mix.cells(cells, 3)
+
+    def gently(model: keras.Model) -> dict[Source, float]:
+        return text_mix.gentler(with_alignment(model))
 
     stages = (
         Stage(lambda model: lines, size(2500), _RATE, _RATE),
         Stage(with_alignment, size(750), _RATE, _RATE),
-        Stage(lambda model: text_mix.gentler(with_alignment(model)), size(2000), _RATE, 0),
+        Stage(gently, size(2000), _RATE, 0),
+        Stage(gently, size(15_000), 0.7 * _RATE, 0),
     )
     keras.utils.set_random_seed(0)
     model = text_cnn(SHAPE, CARD.outputs)

@@ -37,7 +37,7 @@ def photo_of(sheet: Sheet, shape: tuple[int, int], height: float, rng: Rng) -> P
         _hide_beyond_sheet(hidden, sheet, across, down, rng)
     for _ in range(pick(rng, (0, 0, 0, 0, 0, 0, 1, 2))):
         _hide_under_thing(hidden, height, rng)
-    if sheet.places and rng.random() < 0.22:
+    if sheet.places and rng.random() < 0.3:
         _hide_end_of_line(hidden, pick(rng, sheet.places), across + 1j * down, rng)
     if hidden.any():
         cover = cv2.blur(hidden.astype(np.float32), (pick(rng, (1, 2, 3)),) * 2)
@@ -97,18 +97,17 @@ def _marked(sheet: Sheet, contrast: float, height: float, rng: Rng) -> tuple[Arr
     for _ in range(pick(rng, (0, 0, 1, 3, 12))):
         start, level = rng.integers(side, size=2), int(rng.uniform(30, 230))
         kind = rng.random()
-        if kind < 0.66:
+        if kind < 0.52:
             cv2.circle(
                 darkness, start.tolist(), int(rng.uniform(0, 1 + height / 25)), level, cv2.FILLED
             )
         else:  # dead straight, which no pen stroke is
-            length = rng.uniform(12, 48) if kind < 0.74 else side
-            angle = pick(rng, (0, np.pi / 2, np.pi / 2, rng.uniform(0, np.pi))) + rng.normal(
-                0, 0.03
-            )
+            length = rng.uniform(12, 56) if kind < 0.76 else side
+            angle = pick(rng, (0, np.pi / 2, np.pi / 2, rng.uniform(0, np.pi)))
+            angle += rng.normal(0, 0.03 if length == side else 0.18)
             reach = (length / 2 * np.array([np.cos(angle), np.sin(angle)])).astype(int)
             ends = (start - reach).tolist(), (start + reach).tolist()
-            weight = pick(rng, (1, 2, 3)) if length == side else 1 + (length > 40)  # unlike a 1
+            weight = pick(rng, (1, 2, 3)) if length == side else 1 + (length > 36)  # unlike a 1
             cv2.line(darkness, *ends, level // (1 + (length == side)), weight, cv2.LINE_AA)
             if length < side and level > 255 * contrast / 3:
                 cv2.line(staples, *ends, 1, 2 * CELL)

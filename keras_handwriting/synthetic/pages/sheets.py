@@ -101,7 +101,7 @@ class Sheet:
 def written_sheet(stock: Stock, side: int, height: float, rng: Rng) -> Sheet:
     """A sheet whose usual line is `height` pixels high."""
     sheet = Sheet(side, rng)
-    layouts = {_paragraphs: 44.0, _rows_of_items: 13, _scattered: 20, _form: 11, _table: 11}
+    layouts = {_paragraphs: 44.0, _rows_of_items: 20, _scattered: 20, _form: 11, _table: 11}
     layouts[_lone] = 110 if side < 6 * height else 8  # it would waste a sheet that holds many lines
     if rng.random() < 0.88:
         weighted(rng, layouts)(sheet, stock, height)
@@ -144,7 +144,7 @@ def _rows_of_items(sheet: Sheet, stock: Stock, height: float) -> None:
     """Sums, lists and columns of numbers, without rules between them."""
     rng = sheet.rng
     pitch, first = height * rng.uniform(1.08, 2.2), sheet.side * rng.uniform(0, 0.5)
-    left, widest = sheet.side * rng.uniform(0, 0.5), height * log_uniform(rng, 0.8, 6)
+    left, widest = sheet.side * rng.uniform(0, 0.5), height * log_uniform(rng, 0.7, 5)
     step = widest + height * rng.uniform(_APART, 3)
     fitting = _fitting(stock.lone if widest < 1.5 * height else stock.short, widest / height, rng)
     for y in np.arange(first, sheet.side + height, pitch)[: rng.integers(1, 12)].tolist():
@@ -158,7 +158,7 @@ def _scattered(sheet: Sheet, stock: Stock, height: float) -> None:
     """One item near the middle, and perhaps others of any size around it."""
     rng = sheet.rng
     for index in range(pick(rng, (1, 1, 2, 3, 6))):
-        kinds = (stock.short,) * 5 + (stock.lines, stock.lone) * 2 + (stock.printed_short,)
+        kinds = (stock.short, stock.lone) * 4 + (stock.lines,) * 2 + (stock.printed_short,)
         item, size = (
             pick(rng, pick(rng, kinds)),
             height * (log_uniform(rng, 0.25, 1.6) if index else 1),

@@ -1,5 +1,6 @@
 """Generated numbers of the kinds that tempt a model into a wrong, sure reading."""
 
+import cv2
 import numpy as np
 
 from edge.recognition.beam import UNKNOWN
@@ -66,6 +67,63 @@ def with_a_lost_digit(hands: Hands) -> Source:
         order = pick(rng, (1, 1, -1))
         line = in_a_row([hand(text), lost][::order], [0, rng.uniform(-3, 5)])
         return Line(line.ink, "".join([text, UNKNOWN][::order]))
+
+    return write
+
+
+def with_filler(hands: Hands) -> Source:
+    """A long stroke before or after a number keeps digits from being added.
+
+    One that only leads may also be a long minus, so it has either label and stays in doubt.
+    """
+
+    def stroke(rng: Rng) -> Written:
+        ink = np.zeros((10, round(CAPITAL * rng.uniform(1.1, 3.5))), np.uint8)
+        path = np.stack([np.linspace(0, ink.shape[1], 3), rng.uniform(3, 7, 3)], axis=1)
+        rise = round(CAPITAL * rng.uniform(0.25, 0.65))
+        return Written(marks.stroked(ink, path[None], rng), len(ink) // 2 + rise)
+
+    def write(rng: Rng) -> Line:
+        text = texts.digits(rng, rng.integers(1, 6))
+        before, after = pick(rng, ((1, 0), (1, 0), (0, 1), (1, 1)))
+        pieces = [stroke(rng)] * before + [hands(rng)(text)] + [stroke(rng)] * after
+        sign = "-" * (not after and rng.random() < 0.3)
+        line = in_a_row(pieces, rng.uniform(-4, 9, len(pieces)).tolist())
+        return Line(line.ink, sign + text, 0.6)
+
+    return write
+
+
+def out_of_focus(hands: Hands) -> Source:
+    """Blur leaves little of a decimal point, and the less the bolder the digits are."""
+
+    def write(rng: Rng) -> Line:
+        hand = hands(rng)
+        whole, decimals = (texts.digits(rng, pick(rng, (1, 1, 2, 3))) for _ in range(2))
+        parts = [whole, *pick(rng, (".", ".", ",", "", "")), decimals]
+        pen = np.ones((pick(rng, (1, 2, 3)),) * 2, np.uint8)
+        pieces = [
+            Written(cv2.dilate(ink, pen) if text.isdigit() else ink, baseline)
+            for text, (ink, baseline) in zip(parts, map(hand, parts), strict=True)
+        ]
+        sharp = np.pad(in_a_row(pieces, rng.uniform(0, 7, len(pieces)).tolist()).ink, 6)
+        ink = cv2.GaussianBlur(sharp.astype(np.float32), (0, 0), rng.uniform(0.8, 2.3))
+        return Line((ink * (255 / ink.max())).astype(np.uint8), "".join(parts), 0.5, 0.4)
+
+    return write
+
+
+def among_crumbs(hands: Hands) -> Source:
+    """Taking out a rule leaves crumbs of it, which are finer and paler than a sign or a point."""
+
+    def write(rng: Rng) -> Line:
+        text = texts.digits(rng, pick(rng, (1, 1, 1, 2)))
+        ink = np.pad(hands(rng)(text).ink, ((0, 0), (CAPITAL, CAPITAL // 2)))
+        for row in rng.integers(len(ink), size=pick(rng, (1, 1, 2))).tolist():
+            for left in rng.integers(ink.shape[1], size=rng.integers(1, 6)).tolist():
+                crumb = ink[row, left : left + rng.integers(1, 6)]
+                np.maximum(crumb, np.uint8(rng.uniform(60, 150)), out=crumb)
+        return Line(ink, text, 0.6, 0.2)
 
     return write
 

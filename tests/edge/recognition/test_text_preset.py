@@ -24,7 +24,7 @@ def test_the_example_is_read_line_by_line(tmp_path):
     assert len(page["lines"]) == 4
     assert page["lines"][0]["text"] == "Notes from the garden"
     lefts = [word["box"][0] for word in page["lines"][0]["words"]]
-    assert lefts == pytest.approx([60, 202, 335, 452], abs=20)
+    assert lefts == pytest.approx([60, 208, 347, 447], abs=20)
 
 
 @pytest.mark.parametrize("turn", [90, 180, 270])
