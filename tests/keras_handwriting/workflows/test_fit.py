@@ -133,7 +133,8 @@ def test_lines_of_ink_fine_tune_and_say_which_symbols_are_lost(tmp_path, message
 def test_numbers_is_fine_tuned_and_keeps_the_symbols_that_the_labels_lack(tmp_path):
     run = kh.fit(lines(40), test=lines(40, "t10k"), base="numbers", epochs=1, out=tmp_path)
     assert run.card.labels == Recognizer("numbers").card.labels
-    assert run.metrics["int8_accuracy"] > 0.8
+    # Spaces aside: the gap beside a narrow 1 is as wide as a space here.
+    assert run.metrics["character_error_rate"] < 0.05
     assert run.recognizer().read(ink("-35", 50, 4, pitch=0.8)).text == "-35"
 
 
