@@ -14,7 +14,7 @@ from converters import tfjs
 from edge import Card, InputError
 from edge.outputs.files import replacing
 from edge.outputs.web import ASSETS as SHARED_ASSETS
-from edge.recognition import beam, language, words
+from edge.recognition import beam, language, text, words
 
 ASSETS = Path(__file__).parent
 
@@ -55,7 +55,7 @@ def _tuning() -> dict[str, Any]:
     """The constants of `edge`'s search, so that the page follows when they change."""
     return {
         name.lstrip("_"): value
-        for module in (beam, language, words)
+        for module in (beam, language, text, words)
         for name, value in vars(module).items()
         if name.isupper() and isinstance(value, int | float | tuple)
     }

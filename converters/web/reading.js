@@ -47,7 +47,12 @@ function bestKnown(stretch, { RIVAL }) {
 
 // A model without a `text` format has no space, so its line is one stretch, as sure as its string.
 function rankedLines(logits, card, language, tuning) {
-  const chances = rowsOf(logits).map((row) => softmax(row, card.temperature));
+  const margin = Math.floor((card.text?.margin ?? 0) / tuning.PIXELS_PER_STEP);
+  const chances = rowsOf(logits).map((row, step) => {
+    const own = softmax(row, card.temperature);
+    const isBlank = step < margin && own.at(-1) > tuning.RATHER_BLANK;
+    return isBlank ? own.map((_, column) => Number(column === own.length - 1)) : own;
+  });
   const found = stretches(chances, card.labels, language, tuning);
   const product = (values) => values.reduce((all, value) => all * value, 1);
   const joined = (choose) => found.map((stretch) => choose(stretch, tuning).text).join("");

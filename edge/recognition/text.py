@@ -17,7 +17,7 @@ from edge.recognition.acceptance import Pattern, judged
 from edge.recognition.beam import UNKNOWN, stretches
 from edge.recognition.choices import likeliest_of
 from edge.recognition.direction import is_right_to_left, reordered, word_order
-from edge.recognition.grey_frame import dark_on_light, frame_crop
+from edge.recognition.grey_frame import PIXELS_PER_STEP, dark_on_light, frame_crop
 from edge.recognition.language import LANGUAGE_FILE, Language, WithWords, shared_ngram
 from edge.recognition.page import PageReader
 from edge.recognition.reader import Prepared
@@ -28,7 +28,9 @@ from edge.runtime.card import TextFormat
 _ALTERNATIVES = 4
 _TRIED_FOR_PATTERN = 300
 _SURELY_OTHER = 0.001  # with less for all choices together, the best guess is what is written
-_INKED = 96  # of 255
+_RATHER_BLANK = 0.7
+_INKED, _FAINT = 96, 48  # of 255
+_BEFORE_INK = 8  # columns, within which a model may write a symbol early
 _REACH = 0.5  # how far a word's ink may lie from its first or last symbol, in frame heights
 
 
@@ -40,8 +42,9 @@ class TextReader(PageReader):
     def frame_crop(self, crop: Image.Image) -> Array:
         return frame_crop(dark_on_light(crop), self.format)
 
-    def search(self, logits: Array) -> list[Stretch]:
-        return list(stretches(self._chances(logits), self.card.labels, self._language))
+    def search(self, logits: Array, blank: int = 0) -> list[Stretch]:
+        """The frame's first `blank` columns hold no ink."""
+        return list(stretches(self._chances(logits, blank), self.card.labels, self._language))
 
     def choose(
         self, prepared: Prepared, logits: Sequence[Array], choices: Sequence[str]
@@ -55,8 +58,14 @@ class TextReader(PageReader):
         reading = Reading(*best, alternatives=tuple(others[:_ALTERNATIVES]))
         return judged(reading, self.card.threshold)
 
-    def _chances(self, logits: Array) -> Array:
-        return softmax(logits.reshape(-1, self.card.outputs) / self.card.temperature)
+    def _chances(self, logits: Array, blank: int = 0) -> Array:
+        chances = softmax(logits.reshape(-1, self.card.outputs) / self.card.temperature)
+        # Strips in training start with little blank space, so a model expects writing in a margin.
+        margin = chances[: max(blank, self.format.margin) // PIXELS_PER_STEP]
+        margin[margin[:, -1] > _RATHER_BLANK] = (
+            np.arange(self.card.outputs) == self.card.outputs - 1
+        )
+        return chances
 
     @cached_property
     def _language(self) -> Language:
@@ -68,7 +77,7 @@ class TextReader(PageReader):
         self, logits: Array, tensor: Array, place: Place, pattern: Pattern | None
     ) -> Reading:
         """A line is as sure as all its words together."""
-        found = self.search(logits)
+        found = self.search(logits, int((tensor.max(axis=0) > _FAINT).argmax()) - _BEFORE_INK)
         ranked = itertools.islice(ranked_choices(found), _TRIED_FOR_PATTERN)
         leading = list(itertools.islice(ranked, _ALTERNATIVES + 1))
         fitting = (one for one in itertools.chain(leading, ranked) if _fits(found, one, pattern))

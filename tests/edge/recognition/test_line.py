@@ -35,9 +35,9 @@ def test_a_decimal_point_is_mostly_read_and_never_lost_silently(numbers, paper):
     sizes_and_pens = [(24, 2), (50, 2), (50, 5), (150, 3), (150, 12), (300, 3)]
     masks = [ink("3.5", size, pen, pitch=0.55) for size, pen in sizes_and_pens]
     readings = [numbers.read(photo(mask, paper) if paper else mask) for mask in masks]
-    accepted = [reading.text for reading in readings if reading.accepted]
-    assert set(accepted) == {"3.5"}
-    assert len(accepted) >= 4
+    assert {reading.text for reading in readings if reading.accepted} == {"3.5"}
+    assert sum(reading.text == "3.5" for reading in readings) >= 5
+    assert sum(reading.accepted for reading in readings) >= 3  # a hairline's point may be a speck
 
 
 def test_reads_a_sloping_page_top_to_bottom(numbers):

@@ -142,3 +142,9 @@ def test_a_right_to_left_line_and_its_words_come_as_they_are_typed():
     assert (line.text, line.accepted) == ("בב 17 בא", True)
     assert [word.text for word in line.words] == line.text.split()
     assert line.words[0].box.left > line.words[2].box.left
+
+
+def test_a_faint_guess_in_the_blank_margin_costs_no_confidence():
+    guess = {"_": 0.8, "1": 0.2}
+    assert read(guess, *"___7").confidence > 0.99
+    assert read(*"___7", guess).confidence == pytest.approx(0.8, abs=0.01)
